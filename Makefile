@@ -9,7 +9,9 @@ BASE ?= 6.12
 VARIANT = native
 PREFIX ?= /usr/local
 FUZZ_SECONDS = 1200
-SUITES = $(if $(filter file,$(origin BASE)),$(BASES) sanitize project,$(BASE))
+SUITE = trixie
+LAST_RELEASE = 41e09dc
+SUITES = $(if $(filter file,$(origin BASE)),$(BASES) vm sanitize project,$(BASE))
 
 include Kbuild-glue/bases.mk Kbuild-glue/features.mk Kbuild-glue/variants.mk
 
@@ -18,7 +20,7 @@ $(error no base "$(BASE)": the bases are $(BASES))
 endif
 
 # Users' text reaches the scripts through the environment, and so stays text.
-$(foreach name,KERNEL PREFIX DESTDIR REROLL SIGNOFF, \
+$(foreach name,KERNEL PREFIX DESTDIR REROLL SIGNOFF SINCE SUITE AGAINST, \
 	$(eval override export $(name) := $$(value $(name))))
 
 MAKEFLAGS += --no-print-directory
@@ -26,10 +28,10 @@ MAKEFLAGS += --no-print-directory
 .SILENT:
 
 # KERNEL is the source of BASE alone.
-OTHER = $(MAKE) KERNEL=
+MAINLINE = $(MAKE) BASE=mainline $(if $(filter mainline,$(BASE)),,KERNEL=)
 UNDER_TEST = PERF=$(CURDIR)/$(OUT)/perf BASE=$(BASE)
 
-all: $(if $(filter unpatched,$(VARIANT)),pristine,source) $(if $(TRIPLE),sysroot)
+all: $(if $(filter %unpatched,$(VARIANT)),pristine,source) $(if $(TRIPLE),sysroot)
 	scripts/build $(SRC) $(OUT) "prefix=$$PREFIX" $(FLAGS)
 
 pristine:
@@ -38,13 +40,17 @@ pristine:
 source: pristine
 	scripts/apply $(BASE)
 
-sysroot: deps-$(VARIANT)
-	scripts/make-sysroot $(VARIANT)
+sysroot: deps-$(CROSS)
+	scripts/make-sysroot $(CROSS)
 
 peer:
-	$(OTHER) BASE=mainline VARIANT=unpatched
+	$(MAINLINE) VARIANT=unpatched
 	mkdir -p build/peer
 	ln -sf ../mainline/unpatched/perf build/peer/perf
+
+vm: deps-build+arm64+vm
+	selftests/vm/build
+	$(MAKE) VARIANT=arm64
 
 selftests:
 	$(MAKE) -s -C selftests
@@ -60,27 +66,35 @@ demo: deps-build all
 check: deps-tests source
 	BASE=$(BASE) scripts/check $(SUITES)
 
-bench: bench-speed bench-quality
+bench: bench-speed bench-profiles bench-quality
 
-bench-speed bench-quality: bench-%: deps-tests all peer selftests
+bench-speed: deps-tests all peer selftests
+	before=$$([ "$$AGAINST" = none ] || scripts/build-revision $(BASE) "$${AGAINST:-$(LAST_RELEASE)}") && \
+		BEFORE=$$before $(UNDER_TEST) PEER=$(CURDIR)/build/peer/perf selftests/bench/speed.sh
+
+bench-profiles bench-quality: bench-%: deps-tests all peer selftests
 	$(UNDER_TEST) PEER=$(CURDIR)/build/peer/perf selftests/bench/$*.sh
+
+vm-round-trip: deps-tests all vm selftests
+	$(UNDER_TEST) selftests/vm-round-trip.sh
 
 round-trip: deps-tests all selftests
 	$(UNDER_TEST) selftests/round-trip.sh
 
 fuzz: deps-build+fuzz
-	$(OTHER) BASE=mainline source
+	$(MAINLINE) source
 	selftests/fuzz/run.sh $(CURDIR)/build/mainline/src $(FUZZ_SECONDS)
 
 man: deps-build+man source
 	scripts/build-man $(BASE)
 
-install: man all
+install: deps-build+man
+	scripts/as-user $(MAKE) man all
 	scripts/install $(BASE) $(OUT) "$$DESTDIR$$PREFIX"
 
-deb: deps-deb man
+deb rpm: %: deps-% man
 	$(MAKE) PREFIX=/usr/lib/perf-spe
-	scripts/make-deb $(BASE)
+	scripts/make-$@ $(BASE)
 
 dist: man
 	$(MAKE) VARIANT=arm64
@@ -89,16 +103,25 @@ dist: man
 refresh:
 	scripts/refresh $(BASE)
 
+carry:
+	scripts/carry $(BASE) $(TO)
+
 mails: deps-mails source
 	scripts/make-mails $(BASE)
 
 checkpatch: mails
-	$(OTHER) BASE=mainline pristine
+	$(MAINLINE) pristine
 	find build/$(BASE)/mails -name '*.patch' ! -name '*0000-cover-letter.patch' \
 		-exec scripts/checkpatch {} +
 
-each-patch: deps-build source
-	scripts/build-each-patch $(BASE) $(FEATURES) $(COMPILER) $(PERF_FLAGS)
+each-patch each-topic: each-%: deps-build source
+	scripts/build-each $* $(BASE) $(FEATURES) $(COMPILER) $(PERF_FLAGS)
+
+check-root: deps-root
+	scripts/check-root "$$SUITE"
+
+check-releases:
+	scripts/check-releases
 
 html: deps-docs
 	$(PYTHON) -m sphinx -q -W --keep-going -E Documentation build/html
@@ -109,24 +132,32 @@ clean:
 
 define HELP
 make               build/BASE/perf
-make deps          install the Debian packages that it needs
+make deps          install the packages that it needs, with apt or dnf
 make demo          build, make a recording, and print its branch stacks
 make round-trip    from a profile to a faster binary, under emulation
+make vm-round-trip the same from "perf record -b", on the emulated server
 make install       perf and its man pages, into DESTDIR and PREFIX (/usr/local)
 make deb           a Debian package that installs beside linux-perf
+make rpm           the same as an RPM package
 make dist          a static arm64 perf, as a tarball
 make html          the manual
 
 make check         the tests; SUITES= picks from those of scripts/check
-make bench         speed and profile quality (or bench-speed, bench-quality)
+make bench         all of bench-speed, bench-profiles and bench-quality
 make fuzz          fuzz the decoder for FUZZ_SECONDS (1200)
 make peer          unpatched mainline, as build/peer/perf
+make vm            an emulated Arm server with SPE, for selftests/vm/run 'COMMAND'
 
 make source        the work tree build/BASE/src: a commit a patch
 make refresh       write its commits back to patches/ and tools-perf-overlay/
+make carry         repeat its new work in the other bases, or in TO=; refresh all
 make mails         each topic as a series to mail; REROLL=2, SIGNOFF=1
 make checkpatch    mainline's checkpatch.pl --strict on those mails
 make each-patch    build after every patch, with warnings as errors
+make each-topic    build every topic on just those that its cover letter names
+make check-root    demo and check in a fresh Debian root; SUITE=trixie
+make check-releases  apply the series to each point release that Debian has;
+                   BUILD_ENDS=1 builds and tests the oldest and the newest
 make clean         remove what was built; keep sources and work trees
 
 BASE=              one of: $(BASES) (default 6.12)
@@ -139,5 +170,5 @@ help:
 	$(info $(HELP)) :
 
 .PHONY: all pristine source sysroot peer selftests deps demo check bench bench-speed \
-	bench-quality round-trip fuzz man install deb dist refresh mails checkpatch \
-	each-patch html clean help
+	bench-profiles bench-quality vm vm-round-trip round-trip fuzz man install deb rpm dist \
+	refresh carry mails checkpatch each-patch each-topic check-root check-releases html clean help

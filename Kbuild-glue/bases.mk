@@ -4,13 +4,23 @@
 
 BASES := 6.12 mainline 6.1
 
+# A patch that several bases take is stored under the first of these that does,
+# unless it is in the one folder that stays whole and numbered, for git am.
+STORAGE_ORDER := mainline 6.12 6.1
+PLAIN_TOPIC := 6.12/branch-stack
+
 # The point release that the patches were refreshed on. Its neighbours are accepted.
 RELEASE_6.12 := 6.12.122
 RELEASE_mainline := 7.3.8
 RELEASE_6.1 := 6.1.195
 
-# Where Debian has linux-source-X.Y, if the system's own suites do not.
+# Where Debian has linux-source-X.Y, unless both Debian 12 and 13 have it themselves.
 SUITE_mainline := trixie-backports
+SUITE_6.1 := bookworm-security
+
+# "make check-releases" tries these bases on every point release in these suites.
+STABLE_BASES := 6.12 6.1
+DEBIAN_SUITES := bookworm bookworm-updates bookworm-security bookworm-backports trixie trixie-updates trixie-security
 
 # Without Debian: the release above, signed with the stable kernels' key.
 KERNEL_ORG := https://cdn.kernel.org/pub/linux/kernel

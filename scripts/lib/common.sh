@@ -34,7 +34,7 @@ usage() {
 # need COMMAND PACKAGE
 need() {
 	command -v "$1" >/dev/null ||
-		die "$1 is missing: install the package $2 (on Debian 12, 'make deps' installs all)"
+		die "$1 is missing: install the package $2 ('make deps' installs all)"
 }
 
 # setting NAME: its value in Kbuild-glue/bases.mk
@@ -55,6 +55,26 @@ make_scratch() {
 	trap 'exit 130' INT TERM HUP
 }
 
+# lock FOLDER: waits until no other script holds it, and holds it to the end of this one.
+lock() {
+	local held
+	mkdir -p "$1"
+	exec {held}<"$1"
+	flock "$held"
+}
+
+# unpack_packages ARCH SUITE FOLDER PACKAGE...: the files of what apt-download gives.
+unpack_packages() {
+	local debs deb
+	debs=$(mktemp -d -p "$SCRATCH")
+	"$TOP/scripts/apt-download" "$1" "$2" "$debs" "${@:4}"
+	mkdir -p "$3"
+	for deb in "$debs"/*.deb; do
+		dpkg-deb -x "$deb" "$3"
+	done
+	rm -r "$debs"
+}
+
 # replace NEW OLD: renames NEW to OLD; an interruption never leaves half of either.
 replace() {
 	mkdir -p "$(dirname "$2")"
@@ -67,6 +87,12 @@ ignore_git_config() {
 	export GIT_CONFIG_GLOBAL=/dev/null GIT_CONFIG_NOSYSTEM=1 GIT_ATTR_NOSYSTEM=1
 	export XDG_CONFIG_HOME=/dev/null
 	unset GIT_CONFIG_COUNT GIT_CONFIG_PARAMETERS GIT_DIFF_OPTS GIT_TEMPLATE_DIR
+}
+
+# For the commits that we make there.
+use_own_identity() {
+	export GIT_{AUTHOR,COMMITTER}_NAME=scripts/apply GIT_{AUTHOR,COMMITTER}_EMAIL=
+	export GIT_{AUTHOR,COMMITTER}_DATE='2000-01-01 00:00:00 +0000'
 }
 
 # kernel_release TREE: prints, say, 6.12.122, or nothing if TREE is no kernel
@@ -101,6 +127,11 @@ check_release() {
 # tree, which the kernel's Makefile cannot answer without the rest of the source.
 name_version() {
 	printf 'kernelversion:\n\t@echo %s\n' "$2" >"$1/GNUmakefile"
+}
+
+# package_version OUT: the date keeps versions in order, which the commit id does not
+package_version() {
+	built_version "$1" | sed "s/+spe/&$(date -u +%Y%m%d%H%M)/"
 }
 
 # built_version OUT: what "perf version" says of the perf built in OUT
@@ -139,10 +170,33 @@ unfinished_work() {
 	fi
 }
 
+# unsaved_work TREE: says what a work tree holds that patches/ does not, if anything
+unsaved_work() {
+	unfinished_work "$1" | grep . ||
+		[ "$(git -C "$1" rev-parse HEAD)" = "$(git -C "$1" rev-parse -q --verify "$SAVED_REF")" ] ||
+		echo "commits that were not refreshed"
+}
+
 check_git_tree() {
 	local prefix
 	prefix=$(git -C "$1" rev-parse --show-prefix) && [ -z "$prefix" ] ||
 		die "$1 is not the top of a git tree"
+}
+
+# unpack_series BASE FOLDER [TOP]: writes each cover letter and patch of BASE whole, as
+# FOLDER/1, FOLDER/2 and so on. FOLDER/list has "NUMBER cover|patch TOPIC STORED-FILE".
+unpack_series() {
+	[ -f "${3:-$TOP}/patches/$1/series" ] || die "there is no patches/$1/series"
+	mkdir "$2"
+	(cd "${3:-$TOP}" && awk -v base="$1" -v out="$2" -f "$TOP/scripts/lib/patches.awk" \
+		-f "$TOP/scripts/lib/unpack.awk") >"$2/list" ||
+		die "cannot read the series of $1. Undo any edit or merge of patches/," \
+		    "or write the series anew from its work tree: scripts/refresh $1"
+}
+
+# count_patches FOLDER: of an unpacked series
+count_patches() {
+	grep -c '^[0-9]* patch ' "$1/list"
 }
 
 # overlay_files PATCH...: the overlay files that they name, between the --- and the diff

@@ -10,7 +10,7 @@
 #include <linux/perf_event.h>
 
 #include "tests.h"
-#include "util/arm-spe.h"
+#include "util/arm-spe-branch.h"
 #include "util/arm-spe-decoder/arm-spe-decoder.h"
 #include "util/branch.h"
 #include "util/debug.h"
@@ -53,26 +53,6 @@ struct bytes {
 
 #define BYTES(...)	{ (const u8[]){ __VA_ARGS__ }, sizeof((const u8[]){ __VA_ARGS__ }) }
 
-/* @data points to a cursor in an array of buffers that ends with an empty one */
-static int get_trace(struct arm_spe_buffer *buffer, void *data)
-{
-	const struct bytes **next = data;
-
-	buffer->buf = (*next)->data;
-	buffer->len = (*next)->len;
-	if (buffer->len)
-		(*next)++;
-
-	return 0;
-}
-
-static struct arm_spe_decoder *new_decoder(const struct bytes **cursor)
-{
-	struct arm_spe_params params = { .get_trace = get_trace, .data = cursor };
-
-	return arm_spe_decoder_new(&params);
-}
-
 /* A result is the PC of a whole record, or one of these */
 #define DAMAGED(damage)	(~(u64)(damage))
 #define CUT		DAMAGED(ARM_SPE_DAMAGE_CUT)
@@ -81,7 +61,7 @@ static struct arm_spe_decoder *new_decoder(const struct bytes **cursor)
 
 static const struct record_case {
 	const char	*name;
-	struct bytes	buffers[3];
+	struct bytes	buffers[2];
 	u64		results[4];
 } record_cases[] = {
 	{ "padding", { BYTES(0, 0, PC(0x10), 0, LOAD, 0, TS(1), 0, 0), BYTES(0, JUMP(0x20)) },
@@ -104,14 +84,25 @@ static const struct record_case {
 	  { 0xffff800000001000, 0x1000 } },
 };
 
-static u64 next_result(struct arm_spe_decoder *decoder)
+static bool records_match(const struct record_case *c)
 {
-	int ret = arm_spe_decode(decoder);
+	struct arm_spe_decoder decoder;
+	const u64 *expected = c->results;
 
-	if (ret == -EBADMSG)
-		return DAMAGED(decoder->damage);
+	for (size_t i = 0; i < ARRAY_SIZE(c->buffers); i++) {
+		const struct bytes *buffer = &c->buffers[i];
+		struct arm_spe_buffer bytes = { .buf = buffer->data, .len = buffer->len };
+		int ret;
 
-	return ret > 0 ? decoder->record.from_ip : 0;
+		while ((ret = arm_spe_decode_record(&decoder, &bytes))) {
+			u64 got = ret > 0 ? decoder.record.from_ip : DAMAGED(decoder.damage);
+
+			if (got != *expected++)
+				return false;
+		}
+	}
+
+	return !*expected;
 }
 
 static int test__records(struct test_suite *test __maybe_unused, int subtest __maybe_unused)
@@ -119,20 +110,10 @@ static int test__records(struct test_suite *test __maybe_unused, int subtest __m
 	int ret = TEST_OK;
 
 	for (size_t i = 0; i < ARRAY_SIZE(record_cases); i++) {
-		const struct record_case *c = &record_cases[i];
-		const struct bytes *cursor = c->buffers;
-		struct arm_spe_decoder *decoder = new_decoder(&cursor);
-
-		TEST_ASSERT_VAL("out of memory", decoder);
-
-		for (size_t n = 0; n < ARRAY_SIZE(c->results); n++) {
-			if (next_result(decoder) != c->results[n]) {
-				pr_debug("%s: record %zu is wrong\n", c->name, n);
-				ret = TEST_FAIL;
-			}
+		if (!records_match(&record_cases[i])) {
+			pr_debug("%s: wrong records\n", record_cases[i].name);
+			ret = TEST_FAIL;
 		}
-
-		arm_spe_decoder_free(decoder);
 	}
 
 	return ret;
@@ -182,6 +163,9 @@ static const struct stack_case {
 	{ "not taken, null target",
 	  BYTES(PC(0x1000), BRANCH(COND), EVENTS(RETIRED | NOT_TAKEN), TGT(NS | EL1), END), 2, 1,
 	  { { 0x1000, 0x1004, { .predicted = 1, .not_taken = 1, .type = PERF_BR_COND } } } },
+	{ "not taken, false target",
+	  BYTES(PC(0x1000), BRANCH(COND), EVENTS(RETIRED | NOT_TAKEN), TGT(0x2000), END), 2, 1,
+	  { { 0x1000, 0x1004, { .predicted = 1, .not_taken = 1, .type = PERF_BR_COND } } } },
 	{ "no target", BYTES(PC(0x1000), BRANCH(COND), EVENTS(RETIRED), END), 2, 0, {} },
 	{ "previous target", BYTES(PBT(0xff0), JUMP(0x1000)), 2, 2,
 	  { { 0x1000, 0x2000, { .predicted = 1 } }, { .to = 0xff0 } } },
@@ -200,7 +184,7 @@ static bool stack_matches(const struct stack_case *c, const struct arm_spe_recor
 
 	/* The stack is reused, so nothing may be left of the one before */
 	memset(&got, 0x55, sizeof(got));
-	arm_spe__fill_branch_stack(record, c->depth, &got.stack);
+	arm_spe_branch__stack(record, c->depth, &got.stack);
 
 	return got.stack.nr == c->nr && got.stack.hw_idx == -1ULL &&
 	       !memcmp(got.stack.entries, c->entries, c->nr * sizeof(c->entries[0]));
@@ -212,18 +196,14 @@ static int test__stacks(struct test_suite *test __maybe_unused, int subtest __ma
 
 	for (size_t i = 0; i < ARRAY_SIZE(stack_cases); i++) {
 		const struct stack_case *c = &stack_cases[i];
-		const struct bytes buffers[2] = { c->record };
-		const struct bytes *cursor = buffers;
-		struct arm_spe_decoder *decoder = new_decoder(&cursor);
+		struct arm_spe_buffer bytes = { .buf = c->record.data, .len = c->record.len };
+		struct arm_spe_decoder decoder;
 
-		TEST_ASSERT_VAL("out of memory", decoder);
-
-		if (arm_spe_decode(decoder) <= 0 || !stack_matches(c, &decoder->record)) {
+		if (arm_spe_decode_record(&decoder, &bytes) <= 0 ||
+		    !stack_matches(c, &decoder.record)) {
 			pr_debug("%s: wrong branch stack\n", c->name);
 			ret = TEST_FAIL;
 		}
-
-		arm_spe_decoder_free(decoder);
 	}
 
 	return ret;

@@ -26,6 +26,7 @@ static const struct a64_encoding {
 	{ 0xffff0000, 0xd65f0000, A64_FLOW_RET, 0, 0 },		/* RET, RETA[AB], RETA[AB]SPPCR */
 	{ 0xffc0001f, 0x5500001f, A64_FLOW_RET, 0, 0 },		/* RETA[AB]SPPC */
 	{ 0xffdf0000, 0xd69f0000, A64_FLOW_ERET, 0, 0 },	/* ERET, ERETA[AB], DRPS */
+	{ 0xfffffbff, 0xd6ff03e0, A64_FLOW_ERET, 0, 0 },	/* TEXIT */
 	{ 0xff000000, 0xd4000000, A64_FLOW_TRAP, 0, 0 },	/* SVC, HVC, SMC, BRK, HLT, DCPS */
 	{ 0xffff0000, 0x00000000, A64_FLOW_UNDEFINED, 0, 0 },	/* UDF */
 };

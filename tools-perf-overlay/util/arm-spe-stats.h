@@ -11,6 +11,8 @@ struct arm_spe_stats {
 	u64	damaged[ARM_SPE_DAMAGE_MAX];
 	/* Whole records of branches that gave no sample */
 	u64	no_target;
+	/* How often the AUX area was full, and records went unwritten */
+	u64	losses;
 };
 
 const char *arm_spe_damage__name(enum arm_spe_damage damage);

@@ -17,15 +17,28 @@
  */
 #define BRANCH_PLACEHOLDER	1ULL
 
-/* Any taken branch, and conditional ones besides. This marks the event in a file. */
+/* Any taken branch, and conditional ones besides */
 #define BRANCH_RANGE_SAMPLE_TYPE	(PERF_SAMPLE_BRANCH_ANY | PERF_SAMPLE_BRANCH_COND | \
 					 PERF_SAMPLE_BRANCH_TYPE_SAVE | \
 					 PERF_SAMPLE_BRANCH_NO_CYCLES)
 
+/* "RANGES", in config1, which means nothing else for a generic hardware event */
+#define BRANCH_RANGE_MARK		0x52414e474553ULL
+
+/* The first files had no mark. Their event is all this, and unlike any that was opened. */
+static inline bool attr_has_unmarked_ranges(const struct perf_event_attr *attr)
+{
+	u64 fields = PERF_SAMPLE_ADDR | PERF_SAMPLE_DATA_SRC | PERF_SAMPLE_WEIGHT;
+
+	return attr->branch_sample_type == BRANCH_RANGE_SAMPLE_TYPE && !attr->config &&
+	       (attr->sample_type & fields) == fields &&
+	       !attr->disabled && !attr->inherit && !attr->freq && !attr->mmap;
+}
+
 static inline bool attr_has_branch_ranges(const struct perf_event_attr *attr)
 {
-	return attr->branch_sample_type == BRANCH_RANGE_SAMPLE_TYPE &&
-	       (attr->sample_type & PERF_SAMPLE_WEIGHT);
+	return attr->type == PERF_TYPE_HARDWARE &&
+	       (attr->config1 == BRANCH_RANGE_MARK || attr_has_unmarked_ranges(attr));
 }
 
 static inline bool branch_range__has_placeholder(const struct branch_entry *entry)

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Formatting for text that is printed for every sample, where printf() and
- * even fwrite() would take most of the time.
+ * Formatting for text that is printed for every sample, where printf()
+ * would take most of the time.
  *
  * fmt_hex() and fmt_dec() write at @p and return the end of their text, which
  * they do not terminate. They store whole words, so FMT_NUM_SIZE bytes must be
@@ -85,79 +85,6 @@ static inline char *fmt_str(char *p, const char *str)
 
 	memcpy(p, str, len);
 	return p + len;
-}
-
-/* Print the text from @buf up to @end. No other thread may be using @fp. */
-static inline int fmt_write(const char *buf, const char *end, FILE *fp)
-{
-	return fwrite_unlocked(buf, 1, end - buf, fp);
-}
-
-/* Text on its way to @fp, which gets it in as few pieces as possible. */
-struct fmt_line {
-	FILE *fp;
-	char *end;
-	char buf[2048];
-};
-
-static inline void fmt_line__init(struct fmt_line *line, FILE *fp)
-{
-	line->fp = fp;
-	line->end = line->buf;
-}
-
-/* Returns the stream, now ready to be printed to directly. */
-static inline FILE *fmt_line__flush(struct fmt_line *line)
-{
-	if (line->end != line->buf) {
-		fmt_write(line->buf, line->end, line->fp);
-		line->end = line->buf;
-	}
-	return line->fp;
-}
-
-/* Returns room for @size bytes. Set line->end to keep what is put there. */
-static inline char *fmt_line__reserve(struct fmt_line *line, size_t size)
-{
-	if (unlikely(line->end > line->buf + sizeof(line->buf) - size))
-		fmt_line__flush(line);
-	return line->end;
-}
-
-static inline void fmt_line__putc(struct fmt_line *line, char c)
-{
-	char *p = fmt_line__reserve(line, 1);
-
-	*p = c;
-	line->end = p + 1;
-}
-
-static inline void fmt_line__str(struct fmt_line *line, const char *str)
-{
-	size_t len = strlen(str);
-
-	if (unlikely(len > sizeof(line->buf))) {
-		fmt_write(str, str + len, fmt_line__flush(line));
-		return;
-	}
-
-	memcpy(fmt_line__reserve(line, len), str, len);
-	line->end += len;
-}
-
-static inline void fmt_line__hex(struct fmt_line *line, const char *prefix, u64 val, int width)
-{
-	char *p = fmt_str(fmt_line__reserve(line, strlen(prefix) + FMT_NUM_SIZE), prefix);
-
-	/* Zero is common: it stands for an address that is not known. */
-	line->end = val || width ? fmt_hex(p, val, width) : fmt_str(p, "0");
-}
-
-static inline void fmt_line__dec(struct fmt_line *line, int val, int width, const char *suffix)
-{
-	char *p = fmt_line__reserve(line, FMT_NUM_SIZE + strlen(suffix));
-
-	line->end = fmt_str(fmt_dec(p, val, width), suffix);
 }
 
 #endif /* __PERF_FMT_H */

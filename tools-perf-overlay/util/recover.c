@@ -19,6 +19,8 @@
 #include "auxtrace.h"
 #include "auxtrace-check.h"
 #include "debug.h"
+#include "evlist.h"
+#include "evsel.h"
 #include "memswap.h"
 #include "recover.h"
 #include "session.h"
@@ -27,6 +29,8 @@
 #define MAX_DECOMPRESSED	(256 << 20)
 /* HEADER_COMPRESSED gives a multiple of this. */
 #define DECOMPRESSED_ALIGN	4096
+/* The first feature section follows the table of them. */
+#define MAX_SECTION_TABLE	(HEADER_FEAT_BITS * sizeof(struct perf_file_section))
 
 struct scan {
 	struct perf_session	*session;
@@ -47,26 +51,39 @@ static bool feature_lost(const struct perf_header *header, int feat)
 	return feat >= header->first_lost_feat && perf_header__has_feat(header, feat);
 }
 
-/* Sections are written in the order of their bits, so all after it are lost too. */
+/*
+ * Sections are written in the order of their bits, so all after it are lost too.
+ * Returns 0 if there is none, or a negative error.
+ */
 static int find_first_lost_feature(struct perf_session *session)
 {
 	struct perf_header *header = &session->header;
 	u64 file_size = session->data->file.size;
 	u64 pos = header->feat_offset;
+	bool is_table = true;
 	int feat;
 
 	for_each_set_bit(feat, header->adds_features, HEADER_LAST_FEATURE) {
 		struct perf_file_section sec;
 
 		if (pread(perf_data__fd(session->data), &sec, sizeof(sec), pos) != sizeof(sec))
-			return feat;
+			break;
 		if (header->needs_swap)
 			mem_bswap_64(&sec, sizeof(sec));
+		if (pos == header->feat_offset)
+			is_table = sec.offset - pos <= MAX_SECTION_TABLE;
 		if (sec.offset > file_size || sec.size > file_size - sec.offset)
-			return feat;
+			break;
 		pos += sizeof(sec);
 	}
-	return 0;
+	if (feat >= HEADER_LAST_FEATURE)
+		return 0;
+	if (is_table)
+		return feat;
+
+	pr_err("%s is damaged: no table of features follows its data, at %#" PRIx64 "\n",
+	       session->data->file.path, header->feat_offset);
+	return -EINVAL;
 }
 
 /* Whether the trace that ends at @pos is followed by something that belongs there. */
@@ -88,7 +105,7 @@ static bool trace_may_end_at(struct scan *scan, u64 pos)
 
 	/* A writer killed at the very end leaves its table of feature sections. */
 	return auxtrace_check__may_follow(&swapped.header) ||
-	       next.section_offset - pos <= HEADER_FEAT_BITS * sizeof(struct perf_file_section);
+	       next.section_offset - pos <= MAX_SECTION_TABLE;
 }
 
 /* The scan_*() functions return the length to keep, 0 to stop, or an error. */
@@ -289,6 +306,17 @@ bool perf_session__lost_tracepoints(struct perf_session *session)
 	       feature_lost(&session->header, HEADER_TRACING_DATA);
 }
 
+/* Commands look for their tracepoints by name, before they ask for any sample. */
+static void name_lost_tracepoints(struct perf_session *session)
+{
+	struct evsel *evsel;
+
+	evlist__for_each_entry(session->evlist, evsel) {
+		if (evsel->core.attr.type == PERF_TYPE_TRACEPOINT)
+			evsel__name(evsel);
+	}
+}
+
 static void warn_recovered(const struct perf_data_file *file, const char *fault, u64 pos)
 {
 	pr_warning("WARNING: %s %s: reading whole records up to %#" PRIx64 " of %#" PRIx64 "\n",
@@ -317,19 +345,20 @@ int perf_session__recover(struct perf_session *session)
 	if (finished && header->data_size <= UINT64_MAX - scan.pos)
 		scan.promised_end = scan.pos + header->data_size;
 
-	if (scan.promised_end > scan.end)
-		header->first_lost_feat = HEADER_FIRST_FEATURE;
-	else
-		header->first_lost_feat = find_first_lost_feature(session);
-	if (!header->first_lost_feat)
-		return 0;
+	err = scan.promised_end > scan.end ? HEADER_FIRST_FEATURE :
+					     find_first_lost_feature(session);
+	if (err <= 0)
+		return err;
 
+	header->first_lost_feat = err;
 	scan.end = min(scan.end, scan.promised_end);
 	err = scan_file(&scan, file);
 	if (err)
 		return err;
 
 	drop_lost_features(session);
+	if (perf_session__lost_tracepoints(session))
+		name_lost_tracepoints(session);
 	if (!perf_data__is_dir(session->data))
 		drop_unused_compression(header);
 	header->data_size = scan.pos - header->data_offset;
