@@ -16,6 +16,12 @@ if [ ! -x "$perf" ]; then
 fi
 env -u MAKEFLAGS -u OUT make -s --no-print-directory -C "$here" spe-gen
 
+# shellcheck source=selftests/lib/private.sh
+. "$here/lib/private.sh"
+home=$(mktemp -d)
+trap 'rm -rf "$home"' EXIT
+private_home "$home"
+
 "$build/selftests/spe-gen" -o "$data" <<EOF
 task 4242 demo
 mmap 0x400000 0x10000 /synthetic/demo
@@ -35,7 +41,7 @@ This recording is synthetic: a generator wrote it, not SPE hardware.
 
 \$ ${command[*]}
 EOF
-PERF_PAGER='cat' "${command[@]}"
+"${command[@]}"
 cat <<EOF
 
 An entry is FROM/TO/EVENT/X/A/CYCLES/TYPE/SPEC. The first on a line is the sampled

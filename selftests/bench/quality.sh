@@ -2,8 +2,8 @@
 # SPDX-License-Identifier: GPL-2.0
 # Usage: PERF=... PEER=... selftests/bench/quality.sh [workload|lua|cost]...
 #
-# How near the profiles from --itrace=R and from unpatched mainline come to the
-# exact one, and what R costs. Documentation/optimising.rst explains the columns.
+# How near the profiles from --to-profile, --itrace=R and unpatched mainline come
+# to the exact one, and what R costs. Documentation/quality.rst explains the columns.
 
 # shellcheck source=scripts/lib/common.sh
 . "$(dirname "$0")/../../scripts/lib/common.sh"
@@ -18,7 +18,7 @@ COST_RUNS=5
 
 use_lua() {
 	local source
-	[ -d "$BUILD/lua" ] || "$SELFTESTS/bench/get-lua.sh" "$BUILD/lua" >&2
+	[ -d "$BUILD/lua" ] || "$SELFTESTS/bench/get-source.sh" lua5.4 "$BUILD/lua" >&2
 	main_source=$BUILD/lua/src/lua.c
 	library_sources=()
 	for source in "$BUILD"/lua/src/*.c; do
@@ -65,7 +65,8 @@ row() {
 	local instructions taken error
 	instructions=$(rebuilt "$2.prof")
 	taken=$(bolted "$2.fdata")
-	error=$(rate_error "plain/$subject.conditionals" "$HOT_PERCENT" "${@:3}" --dsos "$subject")
+	error=$(rate_error "plain/$subject.conditionals" "$HOT_PERCENT" "${@:3}" --dsos "$subject") ||
+		error=none
 	columns "$1" "$(edge_overlap plain/exact.fdata "$2.fdata")%" \
 		"$(similarity plain/exact.prof "$2.prof")%" \
 		"$(excess "$instructions" "$best_instructions")" "$(excess "$taken" "$best_taken")" \
@@ -91,6 +92,13 @@ ours() {
 	row "$1" "$3" "$PERF" -i "$3.data"
 }
 
+# counted TITLE RUN
+counted() {
+	quietly "$PERF" data convert -i "$2/perf.data" --to-profile "$2-counts"
+	from_counts "built/$subject" "$2-counts" "$2-counts"
+	row "$1" "$2-counts" "$PERF" -i "$2/perf.data" --itrace=R
+}
+
 # compare PROGRAM LINKAGE
 compare() (
 	linkage=$2
@@ -101,6 +109,7 @@ compare() (
 	compile built "$linkage"
 	record built plain period=1
 	record built pbt period=1,pbt=yes,call-return=yes
+	record built uneven period=1,uneven=yes
 	exact_profiles "built/$subject" plain
 	best_instructions=$(rebuilt plain/exact.prof)
 	best_taken=$(bolted plain/exact.fdata)
@@ -112,8 +121,10 @@ compare() (
 	mainline 'mainline, no PBT' plain
 	mainline 'mainline, PBT' pbt
 	ours 'R, no PBT' plain r-plain
-	ours 'R, PBT' pbt r-pbt
 	ours 'R, PBT and no binary' pbt r-blind --symfs empty
+	counted 'to-profile, no PBT' plain
+	counted 'to-profile, PBT' pbt
+	counted 'to-profile, uneven' uneven
 	rm -r "$PWD"
 )
 
@@ -166,7 +177,7 @@ cost() (
 PERF=$(realpath "$PERF") PEER=$(realpath "$PEER")
 [ $# -gt 0 ] || set -- workload lua cost
 make_scratch
-export PERF_CONFIG=/dev/null PERF_BUILDID_DIR=$SCRATCH/debug DEBUGINFOD_URLS=
+private_home "$SCRATCH/home"
 build_tools truth.so measure
 
 for part; do

@@ -2,7 +2,10 @@
 # SPDX-License-Identifier: GPL-2.0
 # Times $PERF beside $PEER, unpatched mainline. See Documentation/speed.rst.
 #
-# usage: [RECORDS=4000000] [RUNS=3] speed.sh [commands] [reports] [shapes] [scaling]
+# With $BEFORE, an earlier build of ours, it times that too.
+#
+# usage: [BEFORE=PERF] [RECORDS=4000000] [RUNS=3] speed.sh [PART]...
+# The parts: commands reports shapes scaling
 
 # shellcheck source=selftests/lib/tap.sh
 . "$(dirname "$0")/../lib/tap.sh"
@@ -53,28 +56,34 @@ fastest() {
 }
 
 heading() {
-	printf '\n%-42s %7s %7s %6s %8s %8s  %s\n' "$1" "peer s" "ours s" ratio \
-		"peer MB" "ours MB" output
+	printf '\n%-42s %7s %7s %6s %8s %8s  %-9s%s\n' "$1" "peer s" "ours s" ratio \
+		"peer MB" "ours MB" output "${BEFORE:+ before s  speed}"
 }
 
 # compare LABEL ARGUMENT...
 compare() {
-	local ours peers verdict=same run peer_s peer_mb our_s our_mb
+	local ours peers verdict=same run peer_s peer_mb our_s our_mb before_s
 
 	peers=$(digest "$PEER" "${@:2}") && ours=$(digest "$PERF" "${@:2}") || exit
 	if [ "$ours" != "$peers" ] || [ "${ours##* }" -eq 0 ]; then
 		verdict=DIFFERENT differ=1
 	fi
 
-	rm -f peer.times our.times
+	rm -f peer.times our.times before.times
 	for ((run = 0; run < RUNS; run++)); do
 		timed peer.times "$PEER" "${@:2}" >"${sink:-/dev/null}"
 		timed our.times "$PERF" "${@:2}" >"${sink:-/dev/null}"
+		[ -z "${BEFORE:-}" ] || timed before.times "$BEFORE" "${@:2}" >"${sink:-/dev/null}"
 	done
 	read -r peer_s peer_mb < <(fastest peer.times)
 	read -r our_s our_mb < <(fastest our.times)
-	printf '%-42s %7.2f %7.2f %6.1f %8.1f %8.1f  %s\n' "$1" "$peer_s" "$our_s" \
+	printf '%-42s %7.2f %7.2f %6.1f %8.1f %8.1f  %-9s' "$1" "$peer_s" "$our_s" \
 		"$(awk "BEGIN { print $peer_s / $our_s }")" "$peer_mb" "$our_mb" "$verdict"
+	if [ -n "${BEFORE:-}" ]; then
+		read -r before_s _ < <(fastest before.times)
+		printf ' %8.2f %5.0f%%' "$before_s" "$(awk "BEGIN { print 100 * $before_s / $our_s }")"
+	fi
+	echo
 }
 
 commands() {

@@ -104,24 +104,11 @@ static struct expected expect_record(const u8 *data, size_t pos, size_t size)
 	return record;
 }
 
-static int get_trace(struct arm_spe_buffer *buffer, void *data)
-{
-	struct arm_spe_buffer *input = data;
-
-	*buffer = *input;
-	input->len = 0;
-	return 0;
-}
-
 static void fuzz_records(const u8 *data, size_t size)
 {
-	struct arm_spe_buffer input = { .buf = data, .len = size };
-	struct arm_spe_params params = { .get_trace = get_trace, .data = &input };
-	struct arm_spe_decoder *decoder = arm_spe_decoder_new(&params);
-	const struct arm_spe_record *record;
-
-	CHECK(decoder);
-	record = &decoder->record;
+	struct arm_spe_buffer bytes = { .buf = data, .len = size };
+	struct arm_spe_decoder decoder;
+	const struct arm_spe_record *record = &decoder.record;
 
 	for (size_t pos = 0; pos < size; pos++) {
 		struct expected expected;
@@ -131,16 +118,15 @@ static void fuzz_records(const u8 *data, size_t size)
 			continue;
 
 		expected = expect_record(data, pos, size);
-		CHECK(arm_spe_decode(decoder) == (expected.whole ? 1 : -EBADMSG));
-		CHECK(decoder->record_offset == pos);
-		CHECK(arm_spe_record_size(decoder) == expected.end - pos);
+		CHECK(arm_spe_decode_record(&decoder, &bytes) == (expected.whole ? 1 : -EBADMSG));
+		CHECK(decoder.offset == pos);
+		CHECK(bytes.buf == data + expected.end && bytes.len == size - expected.end);
 		pos = expected.end - 1;
 		if (!expected.whole)
 			continue;
 
 		target = code_address(expected.address[1]);
-		if (!target && (record->op & ARM_SPE_OP_BR_COND) &&
-		    (record->type & ARM_SPE_BRANCH_NOT_TAKEN))
+		if ((record->op & ARM_SPE_OP_BR_COND) && (record->type & ARM_SPE_BRANCH_NOT_TAKEN))
 			target = record->from_ip + 4;
 
 		CHECK(record->from_ip == code_address(expected.address[0]));
@@ -148,8 +134,7 @@ static void fuzz_records(const u8 *data, size_t size)
 		CHECK(record->prev_br_tgt == code_address(expected.address[4]));
 	}
 
-	CHECK(arm_spe_decode(decoder) == 0);
-	arm_spe_decoder_free(decoder);
+	CHECK(arm_spe_decode_record(&decoder, &bytes) == 0);
 }
 
 /* What "perf report -D" does */

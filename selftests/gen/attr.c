@@ -17,6 +17,7 @@ enum {
 	FLAG_SAMPLE_ID_ALL	= 18,
 	FLAG_MMAP2		= 23,
 	FLAG_COMM_EXEC		= 24,
+	FLAG_USE_CLOCKID	= 25,
 	FLAG_CONTEXT_SWITCH	= 26,
 };
 
@@ -68,6 +69,8 @@ static u64 sample_type(enum attr attr)
 
 static u64 branch_sample_type(enum attr attr)
 {
+	if (attr == ATTR_SPE && settings.marked)
+		return PERF_SAMPLE_BRANCH_ANY | PERF_SAMPLE_BRANCH_COND;
 	if (attr != ATTR_CYCLES || !settings.branch_stacks)
 		return 0;
 	return PERF_SAMPLE_BRANCH_ANY | (settings.hw_index ? PERF_SAMPLE_BRANCH_HW_INDEX : 0);
@@ -79,6 +82,7 @@ static u64 flags(enum attr attr)
 
 	set |= bitfield(settings.mode != MODE_PER_THREAD, FLAG_INHERIT, 1);
 	set |= bitfield(settings.mode != MODE_SYSTEM_WIDE, FLAG_ENABLE_ON_EXEC, 1);
+	set |= bitfield(settings.use_clockid, FLAG_USE_CLOCKID, 1);
 	if (attr == ATTR_TRACKING) {
 		set |= bitfield(1, FLAG_MMAP, 1) | bitfield(1, FLAG_MMAP2, 1);
 		set |= bitfield(1, FLAG_COMM, 1) | bitfield(1, FLAG_COMM_EXEC, 1);
@@ -95,7 +99,7 @@ void put_attr(struct blob *blob, enum attr attr)
 		u64 config;
 		u64 period;
 	} events[] = {
-		[ATTR_SPE] = { settings.pmu_type, settings.timestamps ? SPE_TS_ENABLE : 0, 4096 },
+		[ATTR_SPE] = { settings.pmu_type, settings.ts_enable ? SPE_TS_ENABLE : 0, 4096 },
 		[ATTR_CYCLES] = { PERF_TYPE_HARDWARE, PERF_COUNT_HW_CPU_CYCLES, 100000 },
 		[ATTR_TRACKING] = { PERF_TYPE_SOFTWARE, PERF_COUNT_SW_DUMMY, 1 },
 	};

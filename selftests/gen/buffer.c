@@ -66,6 +66,7 @@ static struct queue *current_queue(void)
 static u64 parse_aux_flags(struct line *line)
 {
 	return (line_flag(line, "truncated") ? PERF_AUX_FLAG_TRUNCATED : 0) |
+	       (line_flag(line, "overwrite") ? PERF_AUX_FLAG_OVERWRITE : 0) |
 	       (line_flag(line, "partial") ? PERF_AUX_FLAG_PARTIAL : 0) |
 	       (line_flag(line, "collision") ? PERF_AUX_FLAG_COLLISION : 0);
 }

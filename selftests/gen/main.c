@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * spe-gen: turns a description of an Arm SPE recording into a perf.data file.
- * Documentation/testing.rst has the language.
+ * Documentation/generator.rst has the language.
  */
 #include <errno.h>
 #include <stdio.h>

@@ -106,7 +106,7 @@ void record_init(struct record *record, enum op_class class, u64 pc)
 	record_set_address(record, ADDR_PC, pc);
 	if (settings.context)
 		record->has |= HAS_CONTEXT;
-	if (settings.timestamps)
+	if (settings.ts_enable)
 		record->has |= HAS_TIMESTAMP;
 }
 

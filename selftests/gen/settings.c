@@ -49,6 +49,8 @@ void settings_resolve(void)
 	s->mode = line_choice(&given, "mode", modes, MODE_PER_CPU);
 	s->cpus = bounded("cpus", 4, 1, MAX_CPUS);
 	s->timestamps = line_bool(&given, "timestamps", s->mode != MODE_PER_THREAD);
+	s->ts_enable = line_bool(&given, "ts-enable", s->timestamps);
+	s->use_clockid = line_bool(&given, "use-clockid", false);
 	s->context = line_bool(&given, "context", true);
 	s->switch_events = line_bool(&given, "switch-events", s->mode != MODE_PER_THREAD);
 	s->aux_events = line_bool(&given, "aux-events", true);
@@ -67,6 +69,7 @@ void settings_resolve(void)
 	s->time_zero = line_value(&given, "time-zero", 0);
 
 	s->spe = line_bool(&given, "spe", true);
+	s->marked = line_bool(&given, "marked", false);
 	s->callchains = line_bool(&given, "callchains", false);
 	s->hw_index = line_bool(&given, "hw-index", false);
 	s->branch_stacks = line_bool(&given, "branch-stacks", s->hw_index);

@@ -17,6 +17,8 @@ struct settings {
 	enum mode mode;
 	u64 cpus;
 	bool timestamps;
+	bool ts_enable;
+	bool use_clockid;
 	bool context;
 	bool switch_events;
 	bool aux_events;
@@ -35,6 +37,7 @@ struct settings {
 	u64 time_zero;
 
 	bool spe;
+	bool marked;
 	bool cycles;
 	bool callchains;
 	bool branch_stacks;

@@ -4,7 +4,7 @@
 # For tests of the scripts: a copy of them in $PROJECT, and a tiny kernel whose
 # "perf" is a shell script, so that a whole build takes a moment.
 
-unset MAKEFLAGS MAKELEVEL KERNEL BASE PREFIX DESTDIR REROLL SIGNOFF SUITES DOWNLOADS
+unset MAKEFLAGS MAKELEVEL KERNEL BASE PREFIX DESTDIR REROLL SIGNOFF SUITES DOWNLOADS SINCE TO
 unset CC PERF_FLAGS "${!GIT_@}"
 export GIT_CONFIG_NOSYSTEM=1
 git config --global user.name "A Tester"
@@ -16,7 +16,11 @@ mkdir "$PROJECT"
 cp -r "$TOP"/{Makefile,Kbuild-glue,scripts} "$PROJECT"
 # These tests install nothing.
 printf 'PACKAGES_%s := bash\n' build mails >"$PROJECT/Kbuild-glue/packages.mk"
-RELEASE=$(awk '$1 == "RELEASE_6.12" { print $3 }' "$PROJECT/Kbuild-glue/bases.mk")
+
+release_of() {
+	awk -v name="RELEASE_$1" '$1 == name { print $3 }' "$PROJECT/Kbuild-glue/bases.mk"
+}
+RELEASE=$(release_of 6.12)
 
 # fake_kernel FOLDER [RELEASE]: a git tree with one commit
 fake_kernel() {

@@ -22,6 +22,6 @@ link lib.so $LIB_ID 0x1000 -shared
 
 # stacks ARGUMENT...: each sample's entries, as FROM/TO and TYPE if there is one.
 stacks() {
-	"$PERF" script -F brstack "$@" 2>summary |
+	checked "$PERF" script -F brstack "$@" 2>summary |
 		sed -E 's|0x||g; s|/[-PM]/[-X]/-/0/([A-Z_]*)/-| \1|g' | squeeze
 }

@@ -5,10 +5,12 @@
 # would, and compares profiles. The caller sets PERF, and chooses a program.
 
 SELFTESTS=$(realpath "$(dirname "${BASH_SOURCE[0]}")/..")
+# shellcheck source=selftests/lib/private.sh
+. "$SELFTESTS/lib/private.sh"
 TOOLS=$(dirname "$SELFTESTS")/build/selftests
 SPE_GEN=${SPE_GEN:-$TOOLS/spe-gen}
 SYSROOT=/usr/aarch64-linux-gnu
-PATH=/usr/lib/llvm-22/bin:$PATH
+PATH=$TOOLS/qemu:/usr/lib/llvm-22/bin:$PATH
 
 # shellcheck disable=SC2034 # for the caller
 PROFILE_COMMANDS=(clang-22 ld.lld-22 perf2bolt-22 llvm-profgen-22 qemu-aarch64
@@ -16,15 +18,38 @@ PROFILE_COMMANDS=(clang-22 ld.lld-22 perf2bolt-22 llvm-profgen-22 qemu-aarch64
 
 # build_tools PROGRAM...: the generator and these, from selftests/Makefile.
 build_tools() {
-	env -u MAKEFLAGS -u OUT make -s -C "$SELFTESTS" spe-gen "$@"
+	env -u MAKEFLAGS -u OUT make -s -C "$SELFTESTS" spe-gen "$@" || return
+	[[ $* != *truth.so* || $(qemu-aarch64 -h) = *-plugin* ]] ||
+		"$SELFTESTS/lib/get-qemu.sh" "$TOOLS/qemu"
+	hash -r
 }
 
 # use_workload ROUNDS: chooses our program.
 use_workload() {
 	main_source=$SELFTESTS/workload/main.c
 	library_sources=("$SELFTESTS/workload/work.c")
+	headers=("$SELFTESTS/workload/work.h")
 	program_flags=()
 	arguments=("$1")
+	# shellcheck disable=SC2034 # for perf record's default period
+	long_arguments=($((10 * $1)))
+}
+
+# use_sqlite SIZE: chooses the benchmark in Debian's source of SQLite.
+use_sqlite() {
+	local dir
+	dir=$(dirname "$SELFTESTS")/build/sqlite
+	[ -d "$dir" ] || "$SELFTESTS/bench/get-source.sh" sqlite3 "$dir" >&2
+	[ -e "$dir/sqlite3.c" ] ||
+		quietly env -u MAKEFLAGS make -C "$dir" -f Makefile.linux-gcc TOP=. sqlite3.c
+	main_source=$dir/test/speedtest1.c
+	library_sources=("$dir/sqlite3.c")
+	# shellcheck disable=SC2034 # for the recipes
+	headers=("$dir/sqlite3.h")
+	program_flags=(-I"$dir" -DSQLITE_THREADSAFE=0 -DSQLITE_OMIT_LOAD_EXTENSION)
+	arguments=(--memdb --verify --size "$1")
+	# shellcheck disable=SC2034
+	long_arguments=(--memdb --verify --size $((10 * $1)))
 }
 
 # quietly COMMAND...: shows its output only if it fails.
@@ -64,7 +89,9 @@ emulate() {
 	mkdir -p "$2" && out=$(realpath "$2") || return
 	(cd "$1" && env -i "$(command -v qemu-aarch64)" -L "$SYSROOT" -seed 1 \
 		-plugin "${TOOLS//,/,,}/truth.so,out=${out//,/,,},${3:-period=1000000}" \
-		./program "${arguments[@]}") >"$out/printed"
+		./program "${arguments[@]}") >"$out/printed" || return
+	# SQLite's benchmark prints its times.
+	sed -Ei 's/\. +[0-9]+\.[0-9]{3}s$//' "$out/printed"
 }
 
 # total OUT instructions|taken
@@ -115,12 +142,21 @@ convert() {
 			--output="$4.prof"
 }
 
-# edge_overlap FDATA FDATA: the sum over edges of the smaller of their two shares,
-# in percent. A line with an end outside the binary is no edge of it.
+# from_counts BINARY DIR NAME: the same, from what --to-profile wrote into DIR.
+from_counts() {
+	local counts=$2/${1##*/}
+	quietly perf2bolt "$1" --pa -p "$counts.bolt" -o "$3.fdata" &&
+		quietly llvm-profgen --binary="$1" --unsymbolized-profile="$counts.llvm" \
+			--format=text --output="$3.prof"
+}
+
+# edge_overlap FDATA FDATA [inner]: the sum over all lines of the smaller of their two
+# shares, in percent. With "inner", only over those with both ends in the binary.
 edge_overlap() {
-	awk 'FNR == 1 { file++ }
-	     $1 == 1 && $4 == 1 { count[file, $2, $3, $5, $6] += $8; sum[file] += $8
-				  edges[$2, $3, $5, $6] }
+	awk -v inner="${3:-}" 'FNR == 1 { file++ }
+	     NF == 8 && (!inner || $1 == 1 && $4 == 1) {
+		count[file, $2, $3, $5, $6] += $8; sum[file] += $8; edges[$2, $3, $5, $6]
+	     }
 	     END {
 		if (sum[1] && sum[2])
 			for (edge in edges) {
@@ -153,6 +189,8 @@ rate_error() {
 		NR == FNR { taken[$1 ":"] += $2; runs[$1 ":"] += $2 + $3; all += $2 + $3; next }
 		match($0, / -[0-9.]+% \(p:/) { shown[$3] = substr($0, RSTART + 2) + 0 }
 		END {
+			if (!length(shown))
+				exit 1
 			for (branch in runs) {
 				if (100 * runs[branch] < share * all)
 					continue

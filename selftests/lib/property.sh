@@ -9,9 +9,7 @@ cap_seconds=20
 cap_megabytes=1024
 
 # A sanitizer reserves terabytes of address space, so it has to cap itself.
-# perf leaves its memory to exit(), so leaks are not faults here.
-export ASAN_OPTIONS=detect_leaks=0:abort_on_error=1:hard_rss_limit_mb=$cap_megabytes:max_allocation_size_mb=$cap_megabytes
-export UBSAN_OPTIONS=halt_on_error=1:abort_on_error=1:print_stacktrace=1
+ASAN_OPTIONS+=:allocator_may_return_null=0:hard_rss_limit_mb=$cap_megabytes:max_allocation_size_mb=$cap_megabytes
 ulimit -c 0
 sanitized=$(ASAN_OPTIONS=help=1 "$PERF" --version 2>&1 | grep -c AddressSanitizer)
 ((sanitized)) || ulimit -v $((cap_megabytes * 1024))
@@ -31,8 +29,8 @@ capped() {
 		problem="killed by signal $((status - 128))"
 	elif ((status != 0)) && [ -z "$err" ]; then
 		problem="status $status and no message"
-	elif [[ $err =~ Sanitizer|runtime\ error|Cannot\ allocate ]]; then
-		problem="a sanitizer's report, or out of memory"
+	elif [[ $err = *"Cannot allocate"* ]]; then
+		problem="out of memory"
 	fi
 } 2>/dev/null
 

@@ -20,18 +20,21 @@ trap 'exit 130' INT
 trap 'exit 143' TERM
 cd "$TMP" || exit
 
-# Neither the user's configuration and build-id cache nor the network may count.
-export HOME=$TMP/.home
-export PERF_CONFIG=$HOME/.perfconfig PERF_BUILDID_DIR=$HOME/.debug
-export PERF_PAGER=cat DEBUGINFOD_URLS=
-unset XDG_CONFIG_HOME XDG_CACHE_HOME
-mkdir "$HOME" && : >"$PERF_CONFIG"
+# shellcheck source=selftests/lib/private.sh
+. "$SELFTESTS/lib/private.sh"
+private_home "$TMP/.home"
+
+# A sanitizer's report goes to a file, where done_testing finds it whatever the test checked.
+export ASAN_OPTIONS=abort_on_error=1:allocator_may_return_null=1:log_path=$TMP/.sanitizer
+export UBSAN_OPTIONS=abort_on_error=1:print_stacktrace=1:log_path=$TMP/.sanitizer
+export LSAN_OPTIONS=suppressions=$SELFTESTS/lib/stock-leaks.txt:print_suppressions=0
 
 # Without -i, perf reads standard input in place of perf.data if it is a pipe.
 exec </dev/null
 
 tap_count=0
 tap_failed=0
+tap_todo=
 
 # diag TEXT...: comment lines, at most 40 of them.
 diag() {
@@ -40,15 +43,26 @@ diag() {
 
 # pass NAME
 pass() {
-	echo "ok $((++tap_count)) - $1"
+	if [ -e "$TMP/.failed" ]; then
+		fail "$1"
+	else
+		echo "ok $((++tap_count)) - $1$tap_todo"
+	fi
 }
 
 # fail NAME [DETAIL...]
 fail() {
-	echo "not ok $((++tap_count)) - $1"
-	tap_failed=$((tap_failed + 1))
+	echo "not ok $((++tap_count)) - $1$tap_todo"
+	[ -n "$tap_todo" ] || tap_failed=$((tap_failed + 1))
 	[ $# -eq 1 ] || diag "${@:2}"
+	[ ! -e "$TMP/.failed" ] || { diag "$(<"$TMP/.failed")"; rm "$TMP/.failed"; }
 	return 1
+}
+
+# todo FAULT ASSERTION...: a known fault makes it fail. If it passes, that is a failure.
+todo() {
+	local tap_todo=" # TODO $1"
+	"${@:2}"
 }
 
 # skip NAME REASON
@@ -77,8 +91,22 @@ need() {
 }
 
 done_testing() {
+	local report
+	[ ! -e "$TMP/.failed" ] || fail "the last commands succeed"
+	for report in "$TMP"/.sanitizer.*; do
+		! grep -qsE 'ERROR: |runtime error' "$report" || fail "no sanitizer reports" "$(<"$report")"
+	done
 	echo "1..$tap_count"
 	exit $((tap_failed > 0))
+}
+
+# checked COMMAND...: if it fails, so does the next assertion. For a pipeline or
+# a $(...), whose status is lost. A reader that leaves early is no failure.
+checked() {
+	"$@" && return
+	local status=$?
+	((status == 128 + 13)) || echo "status $status from: $*" >>"$TMP/.failed"
+	return $status
 }
 
 # ok NAME COMMAND...: the command succeeds.
@@ -142,6 +170,21 @@ run() {
 	status=$?
 	out=$(tr -d '\0' <"$TMP/.out")
 	err=$(tr -d '\0' <"$TMP/.err")
+}
+
+# worked NAME: unless the last run succeeded and printed something, fails.
+worked() {
+	((status == 0)) && [ -n "$out" ] || fail "$1" "status $status, and ${#out} bytes of output" "$err"
+}
+
+# omits NAME REGEX: the last run worked, and no line of its output matches.
+omits() {
+	worked "$1" && unlike "$1" "$out" "$2"
+}
+
+# silent NAME [REGEX]: the last run worked, and had no message, or none that matches.
+silent() {
+	worked "$1" && unlike "$1" "$err" "${2:-.}"
 }
 
 # prints NAME EXPECTED COMMAND...: it succeeds and prints that, spacing apart.

@@ -44,12 +44,12 @@ link() {
 
 # rates OPTION...: each annotated instruction, and its comment.
 rates() {
-	"$PERF" annotate --stdio "$@" | sed -En 's/.*[0-9a-f]: +([a-z.]+) .*\t# /\1 /p' | sort -u
+	checked "$PERF" annotate --stdio "$@" | sed -En 's/.*[0-9a-f]: +([a-z.]+) .*\t# /\1 /p' | sort -u
 }
 
 # columns OPTION...: the percentage and cycles of each branch.
 columns() {
-	"$PERF" annotate --stdio2 "$@" | awk '/cbz|b\.ne/ && n++ < 2 { print $1, $2, $4 }'
+	checked "$PERF" annotate --stdio2 "$@" | awk '/cbz|b\.ne/ && n++ < 2 { print $1, $2, $4 }'
 }
 
 rates="b.ne -100.00% (p:66.67%)
@@ -75,7 +75,8 @@ is "... as are the rates" "$(rates -i injected.data)" "$rates"
 "$PERF" inject -i perf.data -o - --itrace=bl >injected.pipe
 run "$PERF" annotate --stdio -i injected.pipe
 like "the event has its name in a pipe" "$out" "Disassembly of .* for branch "
-ok "dumping a pipe needs no objdump" env PATH=/nonexistent "$PERF" annotate -D -i injected.pipe
+run env PATH=/nonexistent "$PERF" annotate -D -i injected.pipe
+like "dumping a pipe needs no objdump" "$status $(grep -c RECORD_SAMPLE <<<"$out")" '^0 [1-9]'
 
 gen never.data <<EOF
 task 100 app
@@ -95,7 +96,7 @@ _start:
 0000000000551000 insn: 1f 20 03 d5
 0000000000551004 insn: 40 00 00 b4 # PRED 4 cycles [4]"
 like "... and marks one not taken" "$out" 'PRED NOT_TAKEN 4 cycles \[4\]$'
-expected=$out
+expected=${out:-no output}
 record perf.pipe 0x550000 yes format=pipe
 prints "... from a pipe too" "$expected" "$PERF" script -i - --itrace=bl -F ip,brstackinsn <perf.pipe
 

@@ -21,7 +21,21 @@ piped() {
 gen perf.data cpus=192 <<<"random $records tasks=192 pbt=yes"
 is "a file" "$(lines perf.data)" $records
 is "a pipe with regular rounds" "$(lines - < <(piped rounds=yes))" $records
-ok "the limit holds: a pipe without rounds does not fit" \
-	test "$(lines - < <(piped rounds=no))" -lt $records
+unlimited=$("$PERF" script -i - --itrace=b -F tid < <(piped rounds=no) | wc -l)
+limited=$(lines - < <(piped rounds=no))
+is "the limit holds: a pipe without rounds does not fit" "$unlimited $((limited < records))" "$records 1"
+
+# injected: how many stacks perf inject makes of its standard input. Writing them, and
+# reading them back, have the same limit.
+injected() {
+	(ulimit -d 32768 && checked "$PERF" inject -i - --itrace=bl --strip -o injected.data 2>/dev/null)
+	(ulimit -d 32768 && checked "$PERF" script -i injected.data -F brstack | wc -l)
+}
+
+is "inject of a pipe" "$(injected < <(piped rounds=yes))" $records
+is "also where many CPUs switch tasks" "$(injected < <(
+	gen - cpus=64 format=pipe mode=system-wide \
+		<<<"random $records tasks=128 slice=8 per-buffer=256 switches=yes"
+))" $records
 
 done_testing

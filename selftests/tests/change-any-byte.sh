@@ -86,7 +86,7 @@ for form in format=file format=pipe endian=big "compress=2 killed=yes"; do
 	bytes=$(escapes whole)
 	read -ra words <<<"$branches"
 	capped "${words[@]}" -i whole
-	is "$form: unchanged" "$(sort out | xargs)" "$expected"
+	is "$form: unchanged" "$(sort out | xargs)" "$expected" || continue
 
 	type=0 size=6 trace_size=8
 	[ "$form" != endian=big ] || type=3 size=7 trace_size=15

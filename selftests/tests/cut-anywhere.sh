@@ -86,6 +86,7 @@ for form in format=file killed=yes format=pipe endian=big "endian=big format=pip
 	bytes=$(escapes whole)
 	read_layout
 	((${#ends[@]} == 9)) || bail_out "the layout of $form is not as expected"
+	[ -n "$("$PERF" script -i whole --itrace=b 2>/dev/null)" ] || bail_out "$form has no samples uncut"
 
 	tried=0
 	for length in $(cases $((${#bytes} / 4)) 100); do

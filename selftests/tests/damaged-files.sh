@@ -36,7 +36,7 @@ recovers() {
 
 # refuses_at NAME OFFSET REGEX COMMAND...: an error with that offset, and no branch.
 refuses_at() {
-	refuses "$1" "offset $(printf %#x "$2"): .*$3" "${@:4}"
+	refuses "$1" "offset $(printf %#x "$2"): .*$3" "${@:4}" || return
 	is "$1: nothing is printed" "$out" ""
 }
 
@@ -52,8 +52,8 @@ run "$PERF" report --header-only -i in-features
 like "the features before the cut are kept" "$out" "^# arch : aarch64"
 
 cp killed killed.before
-recovers "killed" "$all" "killed was never finished" "${branches[@]}" killed
-ok "the file is not changed" cmp killed killed.before
+recovers "killed" "$all" "killed was never finished" "${branches[@]}" killed &&
+	ok "the file is not changed" cmp killed killed.before
 prints "killed, with --cpu" $'402000\n402010' "${branches[@]}" killed --cpu 1
 run "$PERF" report --stdio --itrace=b -i killed
 like "killed, in perf report" "$out" "^# Samples: 4 "
@@ -81,9 +81,11 @@ describe | gen tracepoints killed=yes
 poke tracepoints 72 $(($(od -An -tu1 -j72 -N1 tracepoints) | 2))
 refuses "killed, with tracepoints" "lost the formats of its tracepoints" "${branches[@]}" tracepoints
 if [ "$BASE" = mainline ]; then
-	ok "... but its events can be listed" "$PERF" evlist -i tracepoints
+	run "$PERF" evlist -i tracepoints
+	silent "... but its events can be listed" tracepoints:
 fi
-ok "killed, converted to JSON" "$PERF" data convert --to-json killed.json -i killed
+checked "$PERF" data convert --to-json killed.json -i killed 2>/dev/null
+ok "killed, converted to JSON" grep -q '"samples"' killed.json
 
 describe | gen compressed killed=yes compress=2
 head -c $((last_record + 5)) whole >in-record
@@ -95,8 +97,7 @@ for file in in-features killed compressed in-buffer in-record in-record.pipe; do
 		rm -f copy
 		run "$PERF" inject $options -i $file -o copy
 		prints "inject $options of $file" "$expected" "${branches[@]}" copy
-		unlike "inject $options of $file: the copy is finished" "$status $err" \
-			"^[1-9]|WARNING"
+		silent "inject $options of $file: the copy is finished" WARNING
 	done
 done
 
@@ -133,8 +134,9 @@ refuses_at "CPU 32768" "$first" "limit of 32768" "${branches[@]}" bad
 
 for size in 65600 304 144; do
 	describe size=$size | gen bad killed=yes
-	prints "killed, with size=$size: no event passes for trace" "" "${branches[@]}" bad
-	like "killed, with size=$size: the warning says where" "$err" "up to $(printf %#x "$first") of"
+	run "${branches[@]}" bad
+	like "killed, with size=$size: the warning says where" "$err" "up to $(printf %#x "$first") of" &&
+		is "killed, with size=$size: no event passes for trace" "$status$out" 0
 done
 
 index=$(place layout feature 18)
@@ -166,7 +168,7 @@ refuses "a pipe without its attribute" "before any event attribute" "${branches[
 describe | sed 's/^round/exit/' | gen bad -l bad.layout
 poke bad "$(place bad.layout event 79)" 200
 capped script --itrace=b -F ip -i bad
-is "no conversion of times" "$problem" ""
+is "no conversion of times" "$problem$(sort out | squeeze)" "$all"
 
 echo sample 0x401000 cpu=5000 | gen bad spe=no mode=system-wide
 prints "a sample from CPU 5000" 401000 "$PERF" script -F ip --cpu 0 -i bad
@@ -178,8 +180,7 @@ for event in "3 words=$ones,$ones" "16 words=$ones,$ones" "69 words=$ones" "73 w
 	"74 words=0x01010101ffff0000" "75 words=$ones"; do
 	(describe && echo "event $event") | gen bad
 	capped script --show-task-events --show-namespace-events -i bad
-	is "event $event: no crash" "$problem" ""
-	like "event $event: a message" "$err" "offset|0x"
+	like "event $event: a message, and no crash" "${problem:-$err}" "offset|0x"
 done
 
 prints "a pipe with --cpu" $'402000\n402010' "${branches[@]}" - --cpu 1 <pipe
@@ -189,7 +190,8 @@ for command in script "report --stdio"; do
 	refuses "$command --cpu on a pipe without CPUs" "does not contain CPU events" \
 		"$PERF" "${words[@]}" --cpu 1 -i - <no-cpus
 done
-prints "a pipe with --no-itrace" "" "$PERF" script --no-itrace -F ip -i - <pipe
+prints "a pipe with --no-itrace" "PERF_RECORD_COMM: app:100/100" \
+	"$PERF" script --no-itrace --show-task-events -F ip -i - <pipe
 run "$PERF" inject --itrace=b -i - -o copy <pipe
 prints "inject --itrace from standard input" "$all" "${branches[@]}" copy
 
@@ -201,6 +203,12 @@ for form in format=file format=pipe; do
 	"$PERF" script -F pid,ip -i copy >injected
 	same_files "$form: inject --itrace sees the tasks in compressed records" injected direct
 done
+
+# One more PERF_RECORD_HEADER_ATTR, of an event without IDs. Only mainline asserts that they agree.
+if [ "$BASE" = mainline ]; then
+	gen attrs.pipe format=pipe <<<"event 64 words=0x4000000000 zeros=56"
+	refuses "attrs that disagree on the ID" "attributes disagree" "${branches[@]}" attrs.pipe
+fi
 
 describe | gen compressed.pipe format=pipe compress=1
 run "$PERF" report --stats -i - <compressed.pipe

@@ -61,7 +61,8 @@ for recording in "${recordings[@]}"; do
 		[ ! -x "$other" ] || output "$other" "${options[@]}" >>others
 	done
 
-	unlike "${recording% }: every command succeeds" "$(cat ours)" '^status'
+	ok "${recording% }: every command succeeds" awk '/^status/ { print; bad = 1 } END { exit bad || !NR }' ours ||
+		continue
 	if [ -n "$PEER" ]; then
 		same_files "... as the peer" ours-as-peer peers
 	else

@@ -46,7 +46,7 @@ done
 
 gen perf.data <description
 run "$PERF" script
-unlike "plain perf script prints no error events" "$out" "error"
+omits "plain perf script prints no error events" "error"
 like "... but has the summary" "$err" "^$summary\$"
 run "$PERF" report --itrace=b --stdio
 like "perf report has the summary" "$err" "^$summary\$"
@@ -59,8 +59,8 @@ like "an error event names its thread" "$out" " tid 100 .*without a PC"
 
 gen perf.data <<<"random 500 branches=50"
 run "$PERF" script --itrace=ble -F brstack
-is "a sound recording gets no message" "$status $err" "0 "
-unlike "... and no error event" "$out" "error"
+silent "a sound recording gets no message"
+omits "... and no error event" "error"
 
 gen perf.data <<EOF
 branch 0x1000 0x2000
@@ -69,6 +69,6 @@ buffer
 bytes zeros=8
 EOF
 prints "padding is no damage" 1000 "$PERF" script --itrace=be -F ip
-is "... and gets no message" "$err" ""
+silent "... and gets no message"
 
 done_testing

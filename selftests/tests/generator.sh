@@ -2,7 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # The generator refuses bad descriptions, and does what its options say.
 # bases: 6.12 mainline 6.1
-# groups: decoding
+# groups: decoding harness
 
 # shellcheck source=selftests/lib/tap.sh
 . "$(dirname "$0")/../lib/tap.sh"

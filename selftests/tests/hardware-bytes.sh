@@ -51,12 +51,12 @@ for mode in per-thread per-cpu; do
 	# 14 records are of the branch class, but two have a data address for a target.
 	is "hiperf, damaged, $mode: whole branches are kept" "$(grep -c / <<<"$out")" 12
 	like "... the others are counted" "$err" "dropped 2 of 29 records"
-	unlike "... and no entry has a zero address" "$out" '(^| |/)0x0/'
+	omits "... and no entry has a zero address" '(^| |/)0x0/'
 
 	wrap hiperf/TestSpeDumpRawData2 mode=$mode
-	prints "hiperf, a branch without its PC, $mode: no sample" "" \
-		"$PERF" script --itrace=bl -F brstack
-	like "... but a message" "$err" "without a PC"
+	run "$PERF" script --itrace=bl -F brstack
+	is "hiperf, a branch without its PC, $mode: no sample, but a message" \
+		"$status $out $(grep -o "without a PC" <<<"$err")" "0  without a PC"
 done
 
 done_testing

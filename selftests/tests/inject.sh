@@ -47,7 +47,8 @@ is "only the branch event declares one" "$(grep BRANCH_STACK <<<"$out" | cut -d:
 same_files "perf report shows branches, as for the original" got expected
 run "$PERF" report --stdio -i out.file --mem-mode
 like "--mem-mode shows the memory samples instead" "$out" "^# Samples: .* of event 'memory'"
-ok "brstackinsn is allowed" "$PERF" script -i out.file -F ip,brstackinsn
+run "$PERF" script -i out.file -F ip,brstackinsn
+silent "brstackinsn is allowed" 'requires|Cannot'
 
 inject file pipe --itrace=bl
 run "$PERF" script -i out.pipe --header -F ip
@@ -55,7 +56,7 @@ like "a pipe describes the machine that recorded" "$out" "^# hostname : syntheti
 
 inject file file --itrace=bM
 run "$PERF" report -i out.file --header-only
-unlike "without l, the header does not" "$out" "contains samples with branch stack"
+omits "without l, the header does not" "contains samples with branch stack"
 
 # Of the two byte orders, one is foreign to any host.
 for endian in little big; do

@@ -27,7 +27,7 @@ done
 # The generator gives each unknown parameter its number for a value.
 gen perf.data cpus=2 metadata-params=100 <<<"$records"
 run "$PERF" report -D
-is "-D succeeds on longer metadata" "$status" 0
+silent "-D succeeds on longer metadata" metadata
 is "... and prints each unknown parameter by number" \
 	"$(grep -Eic 'param.* [0-9]+ *: *0x(63|4)$' <<<"$out")" 4
 
@@ -40,8 +40,8 @@ done
 
 gen perf.data metadata-pmu-type=85 <<<"$records"
 run "$PERF" script --itrace=bl -F brstack
-is "no event of the metadata's PMU: no sample" "$out" ""
-like "... and a message that says so" "$err" "no samples: no event has the PMU type 85"
+like "no event of the metadata's PMU: a message in place of samples" "${out:-$err}" \
+	"no samples: no event has the PMU type 85"
 
 for form in format=file format=pipe mode=per-thread; do
 	gen perf.data $form <<<"task 100 app"
@@ -50,7 +50,7 @@ for form in format=file format=pipe mode=per-thread; do
 done
 
 gen perf.data <<<"$records"
-run "$PERF" script --no-itrace
-unlike "--no-itrace does not say so" "$err" "no trace data"
+run "$PERF" script --no-itrace --show-task-events
+silent "--no-itrace does not say so" "no trace data"
 
 done_testing

@@ -21,7 +21,7 @@ reads() {
 	if [ -n "$2" ]; then
 		is "$1: said once" "$(grep -c "$2" <<<"$err")" 1
 	else
-		is "$1: no message" "$err" ""
+		silent "$1: no message"
 	fi
 
 	run "$PERF" report --stdio --itrace=b -i new
@@ -48,6 +48,8 @@ for form in format={file,pipe}{," endian=big"}; do
 	describe "event 100 zeros=16" "event 101" "event 40 zeros=8 sample-id" |
 		gen new "${settings[@]}"
 	reads "$form, unknown events" "Found 3 unknown events"
+	run "$PERF" script --itrace=b -F ip -i new
+	silent "$form, unknown events: not each by itself" "[Uu]nsupported"
 
 	describe "feature 60 words=1,2" "feature 200 string=later" | gen new "${settings[@]}"
 	prints "$form, unknown features" "$expected" "${addresses[@]}" new
@@ -68,7 +70,7 @@ like "unknown events: report --stats says so" "$err" "unknown types, such as 100
 for mark in {29..36}; do
 	describe "feature $mark" | gen new format=pipe
 	prints "a pipe whose features end with $mark" "$expected" "${addresses[@]}" new
-	is "... and no message" "$err" ""
+	silent "... and no message"
 done
 
 describe | gen new attr-size=8192

@@ -1,8 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# The commands of Documentation/optimising.rst work, and give better programs.
+# The recipes of Documentation/optimising.rst that "make round-trip" does not run.
 # groups: external
-# shellcheck disable=SC2317 # the page's commands call the functions
 
 # shellcheck source=selftests/lib/tap.sh
 . "$(dirname "$0")/../lib/tap.sh"
@@ -11,64 +10,75 @@
 
 need "${PROFILE_COMMANDS[@]}" create_gcov
 build_tools truth.so || bail_out "cannot build the plugin"
-cp "$SELFTESTS"/workload/*.[ch] .
 use_workload 20
-
-# Two commands stand in for an Arm machine: clang cross-compiles, and perf record emulates.
-clang() {
-	command clang --target=aarch64-linux-gnu -static "$@"
-}
-
-perf() {
-	if [ "$1" != record ]; then
-		command perf "$@"
-		return
-	fi
-	while [ "$1" != -- ]; do shift; done
-	arguments=("${@:3}")
-	record . run period=1 && mv run/perf.data .
-}
+# shellcheck source=selftests/lib/recipes.sh
+. "$SELFTESTS/lib/recipes.sh"
 
 mkdir bin && ln -s "$PERF" bin/perf
 PATH=$TMP/bin:$PATH
 export TRUTH=$TOOLS/truth.so
 
-# The page's sh blocks, a command a line
-sed -n '/^\.\. code-block:: sh$/,/^[^ ]/s/^  //p' "$TOP/Documentation/optimising.rst" |
-	sed -e ':a' -e '/\\$/{N;s/\\\n *//;ba' -e '}' >commands
+fresh() {
+	mkdir "$TMP/$1" && cd "$TMP/$1" && copy_sources
+}
 
-while read -r -u 3 command; do
-	# Two hosts have sent their profiles by the time of the merge.
-	if [[ $command == merge-fdata* ]]; then
-		mkdir -p hosts/a hosts/b
-		cp program.fdata program.prof hosts/a
-		cp program.fdata program.prof hosts/b
-	fi
-	ok "$command" eval "$command"
-done 3<commands
+# improves TITLE: the recipe works, and its program does the same with fewer taken branches.
+improves() {
+	ok "$1" follow "$1"
+	run_new
+	same_files "$1: the new program prints the same" after/printed before/printed
+	ok "$1: and takes fewer branches" \
+		test "$(total after taken)" -lt $(($(total before taken) * 97 / 100))
+}
 
-for better in program.clang program.bolt; do
-	mkdir "$better.dir" && cp "$better" "$better.dir/program"
-	emulate "$better.dir" "$better.run"
-	same_files "$better prints the same" "$better.run/printed" run/printed
-	ok "$better takes fewer branches" \
-		test "$(total "$better.run" taken)" -lt $(($(total run taken) * 95 / 100))
-done
-
-# counts FDATA, samples PROF: their sums
+# counts FDATA: their sum
 counts() {
-	awk '{ sum += $8 } END { print sum }' "$1"
+	awk '{ sum += $8 } END { print sum + 0 }' "$1"
 }
 
-samples() {
-	llvm-profdata show --sample --function=count_words "$1" | sed -nE 's/^Function: \w+: ([0-9]+),.*/\1/p'
-}
+fresh library
+improves "A shared library"
+fresh kernel
+improves "The kernel"
 
-is "merge-fdata adds the hosts' counts" "$(counts fleet.fdata)" $((2 * $(counts program.fdata)))
-is "llvm-profdata adds them" "$(samples fleet.prof)" $((2 * $(samples program.prof)))
-like "the gcov profile has the hot functions" "$(dump_gcov --gcov_version=1 program.gcov)" \
-	"^count_words total:[1-9]"
-like "the check against the exact profile comes out well" \
-	"$(similarity exact.prof program.prof)" '^9[5-9]\.'
+fresh program
+improves BOLT
+for host in a b; do
+	mkdir -p hosts/$host && cp perf.data hosts/$host
+done
+ok "A fleet" follow "A fleet"
+is "the hosts' counts add up" "$(counts fleet.fdata)" $((2 * $(counts program.fdata)))
+
+ok "Through perf inject" follow "Through perf inject"
+like "which gives the same edges" "$(edge_overlap inject.fdata program.fdata inner)" '^(9[89]|100)\.'
+ok "Check your own hardware" follow "Check your own hardware"
+like "which comes out well" "$(similarity exact.prof program.prof)" '^9[5-9]\.'
+
+# llvm-profgen cannot decode SVE or LSE, and from perf's text drops ranges that start there.
+fresh sve
+cat >main.c <<EOF
+int sums[4096], atom;
+__attribute__((noinline)) void add(int *restrict to, int n) { while (n--) *to++ += n; }
+__attribute__((noinline)) void spin(int *p) { while (__atomic_fetch_add(p, 1, 0) % 512); }
+int main(void) { for (int i = 0; i < 1000; i++) { add(sums, 4096); spin(&atom); } }
+EOF
+clang -O2 -g -mcpu=neoverse-v1 -fuse-ld=lld -o program main.c
+[[ $(llvm-objdump -d --disassemble-symbols=add,spin program |
+	grep -oE '\b(st1w|str.z|ldadd)' | sort -u | xargs) = "ldadd st"* ]] ||
+	bail_out "the program lacks SVE or LSE"
+perf record && perf data convert --to-profile out >/dev/null
+from_counts program out sampled && exact_profiles program run
+like "a program with SVE and LSE keeps its samples" "$(similarity run/exact.prof sampled.prof)" '^(9[5-9]|100)\.'
+
+fresh gcc
+ok GCC follow GCC
+head -c 60 program.autofdo >cut.autofdo
+refuses "--to-gcov refuses a file that is cut" "ends within" \
+	"$PERF" data convert -i cut.autofdo --to-gcov bad.gcov
+refuses "one that it wrote" "gcov_version=1" "$PERF" data convert -i program.gcov --to-gcov bad.gcov
+refuses "a recording" "no profile from create_gcov" "$PERF" data convert -i perf.data --to-gcov bad.gcov
+printf '0\n0\n0\n' >none.afdo
+create_gcov --binary=program --profiler=text --profile=none.afdo --gcov=none --gcov_version=1
+refuses "and an empty profile" "gdwarf-4" "$PERF" data convert -i none --to-gcov bad.gcov
 
 done_testing

@@ -40,8 +40,8 @@ describe "" "" | gen perf.data spe=no
 run "$PERF" script --ns
 is "a plain sample" "$(head -n 1 <<<"$out" | squeeze)" \
 	"child 200 [000] 0.000001040: 1 cycles: 401000 [unknown] (/synthetic/app)"
-is "... and nothing on standard error but for the missing file" \
-	"$(grep -v /synthetic/app <<<"$err")" ""
+err=$(grep -v /synthetic/app <<<"$err")
+silent "... and nothing on standard error but for the missing file"
 as_before "script" script
 as_before "script with side-band events" script --show-task-events --show-mmap-events
 as_before "script with filters" script --pid 200 --cpu 0,2 --time 0.000001500,0.000003000
@@ -61,8 +61,8 @@ as_before "script -F brstackoff" script -F ip,dso,brstackoff
 as_before "report -b" report -b --stdio -q -n -s comm,addr_from,addr_to,cycles
 
 "$PERF" script -F pid,time,ip,brstack >before
-ok "inject copies it" "$PERF" inject -i perf.data -o copy.data
+checked "$PERF" inject -i perf.data -o copy.data
 "$PERF" script -i copy.data -F pid,time,ip,brstack >after
-same_files "... unchanged" after before
+same_files "inject copies it unchanged" after before
 
 done_testing

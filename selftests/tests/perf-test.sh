@@ -7,7 +7,7 @@
 # shellcheck source=selftests/lib/tap.sh
 . "$(dirname "$0")/../lib/tap.sh"
 
-# All but the last, which is ours, pass on every unpatched base.
+# All but ours, which come last, pass on every unpatched base.
 suites=(
 	"Test data source output"
 	"Simple expression parser"
@@ -30,7 +30,10 @@ suites=(
 	"Test api io"
 	"Demangle Java"
 	"Arm SPE decoder"
+	"Arm SPE stages"
 )
+
+[ "$BASE" = 6.1 ] || suites+=("Arm SPE in place of branch stacks")
 
 for suite in "${suites[@]}"; do
 	run "$PERF" test "$suite"

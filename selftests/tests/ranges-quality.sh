@@ -20,19 +20,21 @@ between() {
 
 # percent PART WHOLE
 percent() {
-	awk -v part="$1" -v whole="$2" 'BEGIN { if (whole) print 100 * part / whole }'
+	awk -v part="$1" -v whole="$2" 'BEGIN { if (part != "" && whole) print 100 * part / whole }'
 }
 
 # near_exact TITLE RUN NAME [INJECT-OPTION]...
 near_exact() {
 	local hot error
-	quietly "$PERF" inject -i "$2/perf.data" --itrace=R --strip -o "$3.data" "${@:4}"
+	quietly "$PERF" inject -i "$2/perf.data" --itrace=R --strip -o "$3.data" "${@:4}" &&
+		[ -s "$3.data" ] || bail_out "cannot inject"
 	convert "${PEER:-$PERF}" "$binary" "$3.data" "$3"
-	between "$1: edge overlap" 95 "$(edge_overlap "$2/exact.fdata" "$3.fdata")" 100
+	between "$1: edge overlap" 95 "$(edge_overlap "$2/exact.fdata" "$3.fdata" inner)" 100
 	between "$1: similarity" 95 "$(similarity "$2/exact.prof" "$3.prof")" 100
 
 	# With a fifth of the benchmark's samples, chance alone is over twice as wide.
-	read -r hot error < <(rate_error "$2/${binary##*/}.conditionals" 3 "$PERF" -i "$3.data")
+	read -r hot error < <(rate_error "$2/${binary##*/}.conditionals" 3 "$PERF" \
+		-i "$3.data" --dsos "${binary##*/}")
 	between "$1: there are hot branches" 5 "$hot" 33
 	between "$1: their taken rates" 0 "$error" 4
 }
@@ -68,7 +70,7 @@ like "create_gcov finds the hot functions" "$(dump_gcov --gcov_version=1 ours.gc
 
 # The measure itself must be able to fail: one entry of bl has no ranges.
 with_perf "$PERF" perf2bolt $binary --spe -p run/perf.data -o bl.fdata
-between "bl falls short on the same samples" 50 "$(edge_overlap run/exact.fdata bl.fdata)" 95
+between "bl falls short on the same samples" 50 "$(edge_overlap run/exact.fdata bl.fdata inner)" 95
 
 cd ../shared || exit
 binary=built/libwork.so

@@ -49,7 +49,9 @@ stacks -i lbr.data >injected
 same_files "the file has the stacks that perf script shows" injected direct
 "$PERF" inject -i perf.data --itrace=R --strip -o - 2>/dev/null | stacks -i - >piped
 same_files "so has a pipe" piped direct
-unlike "it has no hardware index" "$("$PERF" evlist -v -i lbr.data)" HW_INDEX
+run "$PERF" evlist -v -i lbr.data
+omits "it has no hardware index" HW_INDEX
+like "its event has the mark" "$out" "^branch.*config1.*0x52414e474553"
 
 if [ -n "$PEER" ]; then
 	PERF=$PEER stacks -i lbr.data >unpatched
@@ -59,7 +61,7 @@ else
 fi
 
 rows() {
-	"$PERF" report --stdio -q -n "$@" 2>/dev/null | grep '% ' | squeeze | sort
+	checked "$PERF" report --stdio -q -n "$@" 2>/dev/null | grep '% ' | squeeze | sort
 }
 
 for input in --itrace=R -ilbr.data -imixed.data; do
@@ -68,7 +70,7 @@ for input in --itrace=R -ilbr.data -imixed.data; do
 50.00% 7 lib.so lib.so"
 	run "$PERF" report --stdio "$input" --branch-history
 	like "report $input --branch-history has frames" "$out" "leaf"
-	unlike "but none for the placeholder" "$out" "0x1\b|0x0*1\b|unknown|placeholder"
+	omits "but none for the placeholder" "0x1\b|0x0*1\b|unknown|placeholder"
 
 	for dso in app lib.so; do
 		run "$PERF" annotate --stdio --objdump=aarch64-linux-gnu-objdump "$input" -d $dso _start

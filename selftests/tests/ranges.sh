@@ -41,7 +41,8 @@ gives "with the code, PBT is not needed" "401048/1 40100c/401040 CALL" \
 
 gives "without the code, PBT is used" "90100c/901040 CALL 1/901000" \
 	"branch 0x90100c 0x901040 call pbt=0x901000"
-gives "but for a branch not taken" "" "branch 0x901004 0x901008 cond not-taken pbt=0x901000"
+gives "but for a branch not taken" "90100c/901040 1/901000" \
+	"branch 0x901004 0x901008 cond not-taken pbt=0x901000" "branch 0x90100c 0x901040 pbt=0x901000"
 gives "a PBT after the branch is no range" "90100c/901040" "branch 0x90100c 0x901040 pbt=0x901010"
 gives "nor is one in another mapping" "90100c/901040" "branch 0x90100c 0x901040 pbt=0x8ffff0"
 gives "with neither, the branch stands alone" "901004/901008 COND" \
@@ -56,12 +57,20 @@ gives "code that contradicts one record gives it no range" "401048/1 40100c/4010
 401008/401040
 401048/1 40100c/401040 CALL" \
 	"branch 0x40100c 0x401040" "branch 0x401008 0x401040" "branch 0x40100c 0x401040"
-gives "code that contradicts most is not believed" "40100c/401020 1/401000
+wrong=("branch 0x40100c 0x401020 pbt=0x401000" "branch 0x401008 0x401040 pbt=0x401000")
+right="branch 0x401048 0x401010 indirect pbt=0x401040"
+gives "each branch is judged by itself" "40100c/401020 1/401000
 401008/401040 1/401000
-401048/401010 1/401040" \
-	"branch 0x40100c 0x401020 pbt=0x401000" "branch 0x401008 0x401040 pbt=0x401000" \
-	"branch 0x401048 0x401010 indirect pbt=0x401040"
-like "and is named" "$(<summary)" " 2 in $TMP/app: the file lacks the code that ran"
+401010/1 401048/401010 RET" "${wrong[@]}" "$right"
+gives "in any order" "401010/1 401048/401010 RET
+40100c/401020 1/401000
+401008/401040 1/401000" "$right" "${wrong[@]}"
+like "and the binary is named" "$(<summary)" " 2 in $TMP/app: the file lacks the code that ran"
+
+gives "a branch that raised an exception and did not retire gives nothing" \
+	"401004/1 401018/401000 UNCOND" \
+	"branch 0x40100c 0x401040 exception not-retired" "branch 0x401018 0x401000 exception"
+like "and is counted" "$(<summary)" " 1 dropped: raised an exception"
 
 gives "wrong-path branches and other records give nothing" "401048/1 40100c/401040 CALL
 901004/901020 COND 1/901000" \
@@ -94,6 +103,10 @@ refuses "R does not go with c" "cannot go with c or r" "$PERF" script --itrace=R
 gives "a core without PBT" "401048/1 40100c/401040 CALL" "branch 0x40100c 0x401040"
 like "is said to have none" "$(<summary)" "the core gave no PBT"
 
+printf '%s\n' "task 100 app" "sample 0x401000" | gen cycles.data spe=no
+run "$PERF" script -i cycles.data --itrace=R
+like "R says so if there is no SPE data" "$err" "R has no effect: the recording has no Arm SPE"
+
 for form in format=pipe endian=big mode=per-thread "mode=system-wide context=no"; do
 	# shellcheck disable=SC2086 # settings
 	gen perf.data $form <<-EOF
@@ -105,6 +118,11 @@ for form in format=pipe endian=big mode=per-thread "mode=system-wide context=no"
 	EOF
 	is "$form" "$(stacks --itrace=R)" "40100c/1 401004/401008 COND
 401048/1 40100c/401040 CALL"
+done
+
+for suite in "A64 branch decoder" "Ranges of sampled A64 branches"; do
+	run "$PERF" test "$suite"
+	like "perf test: $suite" "$out$err" "$suite *: Ok"
 done
 
 done_testing

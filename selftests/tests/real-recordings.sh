@@ -38,7 +38,7 @@ for options in --threads "-z --threads"; do
 	rm -rf perf.data copy
 	"${record[@]}" -o perf.data "${words[@]}" sh -c "$both" 2>/dev/null
 	run "$PERF" inject -i perf.data -o copy
-	is "record $options: inject has no complaint" "$status $err" "0 "
+	is "record $options: inject has no complaint" "$status $err$(ls -d copy)" "0 copy"
 	samples "$PERF" perf.data | sort >expected
 	samples "$PERF" copy | sort >got
 	same_files "record $options: a copy" got expected
@@ -78,5 +78,13 @@ for end in true "$kill"; do
 	like "--threads with a file cut [$end]" "$status $((whole - $(wc -l <<<"$out")))" "^0 [01]$"
 	like "... names that file" "$err" "$largest is cut short"
 done
+
+rm -rf perf.data
+"${record[@]}" -o perf.data --threads sh -c "$spin" 2>/dev/null
+samples "$PERF" perf.data >expected
+"$PERF" script -F comm,tid,time,ip -i perf.data/ --per-event-dump >/dev/null
+samples "$PERF" perf.data >got
+same_files "--per-event-dump leaves a --threads directory as it was" got expected
+same_files "... and writes beside it" perf.data.cpu-clock:u.dump expected
 
 done_testing

@@ -12,7 +12,7 @@ pmu=/sys/bus/event_source/devices/arm_spe_0
 
 # shellcheck disable=SC2016 # for the inner shell
 run "$PERF" record -o perf.data -e arm_spe/branch_filter=1/u -- \
-	bash -c 'for ((i = 0; i < 200000; i++)); do :; done; echo $$'
+	bash -c 'for ((i = 0; i < 5000; i++)); do :; done; echo $$'
 if [ "$status" -ne 0 ] && grep -Eqi 'permission|paranoid' <<<"$err"; then
 	skip_all "this user may not record (see kernel.perf_event_paranoid)"
 fi

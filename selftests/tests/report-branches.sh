@@ -69,14 +69,14 @@ is "the header counts them too" "$(grep -E '^# (Samples|Event count)' <<<"$out" 
 
 run "$PERF" report --stdio "${bl[@]}" --branch-history
 like "--branch-history has the branches" "$out" 'loop \+64 \(cycles:2\)'
-unlike "... and neither end of a PBT entry" "$(grep -v '^#' <<<"$out")" 'other|^[- |]*0$'
+out=$(grep -v '^#' <<<"$out")
+omits "... and neither end of a PBT entry" 'other|^[- |]*0$'
 
-is "a branch not taken has no direction" "$(statistics "${bl[@]}" -s addr_from,addr_to)" "\
-COND_FWD: 25.0%
+directions="COND_FWD: 25.0%
 COND_BWD: 50.0%
 COND: 100.0%"
-is "the statistics do not depend on the sort keys" "$(statistics "${bl[@]}" -s comm)" \
-	"$(statistics "${bl[@]}" -s addr_from,addr_to)"
+is "a branch not taken has no direction" "$(statistics "${bl[@]}" -s addr_from,addr_to)" "$directions"
+is "the statistics do not depend on the sort keys" "$(statistics "${bl[@]}" -s comm)" "$directions"
 
 is "--total-cycles adds up the latencies" \
 	"$(rows --kallsyms kallsyms --total-cycles | cut -d' ' -f1,2)" $'75.00% 6\n25.00% 2'

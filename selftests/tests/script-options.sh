@@ -36,13 +36,17 @@ second=0x402004/0x402008/MN/-/-/9/COND/-
 prints "-F brstack needs no --itrace" "$first
 	$second" "$PERF" script -F brstack
 for input in perf.data -; do
-	for fields in brstack brstacksym brstackoff +brstack hw:ip,brstack ip,brstackinsn; do
+	for fields in brstack brstacksym brstackoff hw:ip,brstack ip,brstackinsn; do
 		same_as "-i $input -F $fields implies --itrace=bl" \
 			"-F $fields" "-F $fields --itrace=bl"
 	done
 	same_as "-i $input: so it does with a bare --itrace" \
 		"-F brstack --itrace" "-F brstack --itrace=bl"
 done
+run "$PERF" script -F +brstack
+is "-F +brstack keeps every sample, and adds the stacks" \
+	"$(awk '{ print $6, $0 ~ "/COND/" }' <<<"$out" | xargs)" \
+	"branch: 1 instructions: 1 l1d-access: 0 tlb-access: 0 memory: 0 instructions: 0 branch: 1 instructions: 1"
 prints "events named with --itrace win" "memory:" "$PERF" script --itrace=M -F event,brstack
 
 for input in callchains.data -; do
@@ -76,7 +80,7 @@ branch 0x1030 0x2000 jump indirect
 branch 0x1040 0x2000 jump cond
 EOF
 prints "--itrace=c gives calls" $'1000\n1010' "$PERF" script --itrace=c -F ip
-is "... without a warning" "$err" ""
+silent "... without a warning"
 prints "--itrace=r gives returns" 1020 "$PERF" script --itrace=r -F ip
 prints "--itrace=cr gives both" $'1000\n1010\n1020' "$PERF" script --itrace=cr -F ip
 for options in "" --itrace; do
@@ -90,9 +94,9 @@ branch 0x1000 0x2000
 branch 0x1010 0x2000 indirect
 EOF
 for option in c r; do
-	prints "--itrace=$option guesses nothing without call/return bits" "" \
-		"$PERF" script --itrace=$option -F ip
-	is "... and says so once" "$(grep -c 'does not tell calls and returns' <<<"$err")" 1
+	run "$PERF" script --itrace=$option -F ip
+	is "--itrace=$option guesses nothing without call/return bits, and says so once" \
+		"$status$out $(grep -c 'does not tell calls and returns' <<<"$err")" "0 1"
 done
 
 gen perf.data <<EOF

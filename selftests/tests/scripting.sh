@@ -59,8 +59,7 @@ int filter_event(void *data, const struct perf_dlfilter_sample *sample, void *ct
 }
 EOF
 if [ -d "$PERF_SOURCE/tools/perf/include" ]; then
-	ok "a dlfilter can name them" \
-		cc -shared -fPIC -I"$PERF_SOURCE/tools/perf/include" -o filter.so filter.c
+	checked cc -shared -fPIC -I"$PERF_SOURCE/tools/perf/include" -o filter.so filter.c
 	for options in --itrace=bl ""; do
 		prints "dlfilter $options" "miss=1 not_taken=1 1000/1/1/0 0/0/0/0
 			miss=0 not_taken=0 1010/0/4/1" \

@@ -48,13 +48,15 @@ new_tree
 sed -i 's/^line 5$/five/' "$tree/tools/perf/main.c"
 refused "a dirty tree is refused" "uncommitted changes"
 commit_all "$tree" "The same change, from elsewhere"
-refused "a patch that the source already has is named" "already has patches/6.12/first/0001"
+refused "a patch that the source already has is named" "already has patches/6.12/first/perf-main-Spell-five.patch"
 
 new_tree
 sed -i 's/^line 30$/other/' "$tree/tools/perf/main.c"
 commit_all "$tree" "A conflict"
-refused "a patch that fails is named" "patches/6.12/first/0002-.* does not apply"
+refused "a patch that fails is named" "patches/6.12/first/perf-main-Spell-thirty.* does not apply"
 like "and so is the file" "$err" "tools/perf/main.c"
+like "and the release" "$err" "does not apply to Linux $RELEASE:"
+like "and the way out" "$err" "name that release with KERNEL="
 
 new_tree
 echo mine >"$tree/tools/perf/added.c"
@@ -71,6 +73,19 @@ sed -i '1i moved' "$tree/tools/perf/main.c"
 commit_all "$tree" "A point release"
 run "$apply" 6.12 "$tree"
 like "a neighbouring release works, with a note" "$status $err" "^0 Note: this is Linux 6.12.3"
+
+new_tree 6.12.2
+sed -i 's/^line 29$/old shape/' "$tree/tools/perf/main.c"
+commit_all "$tree" "An earlier point release"
+refused "a release of another shape is refused" "does not apply to Linux 6.12.2"
+git -C "$tree" revert --no-edit HEAD >/dev/null
+git -C "$tree" format-patch -1 --stdout >"$PROJECT/patches/catch-up-6.12.patch"
+git -C "$tree" reset -q --hard HEAD^
+ok "unless a patch lets it catch up" "$apply" 6.12 "$tree"
+like "which is committed" "$(git -C "$tree" log --format=%s)" '^Revert "An earlier'
+new_tree
+ok "a release that has caught up does without" "$apply" 6.12 "$tree"
+rm "$PROJECT/patches/catch-up-6.12.patch"
 
 # A git that signals the script when it comes to the third commit.
 mkdir bin

@@ -34,7 +34,8 @@ run "${make[@]}" KERNEL="$kernel"
 is "a second make does nothing" "$status$out$err" 0
 touch "$PROJECT"/patches/6.12/*/*
 run "${make[@]}"
-is "nor does one without KERNEL, after a checkout of the same patches" "$status$out$err" 0
+is "one without KERNEL, after a checkout of the same patches, only says what it uses" "$status$out$err" \
+	"0Note: the source is Linux $RELEASE, as copied from $kernel. To download $RELEASE, remove build/6.12/base."
 
 while read -r symbol package; do
 	refuses "a build without $package fails, and names it" "^  $package " "${make[@]}" PERF_FLAGS="ABSENT=$symbol"
@@ -100,10 +101,10 @@ refuses "a cut tarball is refused" "cannot unpack" make -C clone KERNEL="$TMP/cu
 refuses "the wrong version is refused" "is Linux 6.1.7" make -C clone KERNEL="$TMP/old"
 refuses "a folder that is no kernel is refused" "not a Linux source" make -C clone KERNEL="$TMP/empty"
 refuses "a path that does not exist is refused" "no such tree or tarball" make -C clone KERNEL="$TMP/none"
-run make -sC clone
+run make -sC clone KERNEL="$TMP/a tarball.tar.gz"
 is "none of which has harmed the build" "$status$out$err" 0
 git -C series checkout -q HEAD~3
-refuses "a source that is already patched is refused" "already has patches/6.12/first/0001" \
+refuses "a source that is already patched is refused" "already has patches/6.12/first/perf-main-Spell-five" \
 	make -C clone KERNEL="$TMP/series"
 ok "and a good one then works" make -C clone KERNEL="$TMP/linux-x"
 refuses "an unknown base is refused" "the bases are" make -C clone BASE=5.4

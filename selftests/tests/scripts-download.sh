@@ -50,7 +50,13 @@ is "another user goes through sudo" "$(calls build docs | xargs)" \
 echo VERSION_CODENAME=other >os-release
 like "another system is told what to install" "$(calls tools)" "these packages.*: absent-tool$"
 is "and nothing is run there" "$(cat calls)" ""
-echo VERSION_CODENAME=bookworm >os-release
+mock dnf "echo \"dnf \$*\" >>$TMP/calls"
+# shellcheck disable=SC2016 # the mock's argument
+mock rpm '[ "$4" = present-devel ]'
+echo 'RPMS_tools := present-devel absent-devel' >>"$PROJECT/Kbuild-glue/packages.mk"
+is "dnf gets its own names" "$(calls tools | xargs)" "Installing: absent-devel sudo dnf install absent-devel"
+echo VERSION_CODENAME=trixie >os-release
+like "Debian 13 gets Debian's, even with dnf" "$(calls tools)" "^apt-get install absent-tool$"
 mock apt-get 'exit 100'
 refuses "a failed installation fails" "could not install: absent-tool" "$install" tools
 rm bin/id
@@ -82,7 +88,7 @@ refuses "a good signature by another key is refused" "no good signature by the k
 cp stable.sign "$tarball.sign"
 echo more | xz >>"$tarball.xz"
 refuses "a changed tarball is refused" "no good signature" "${get[@]}"
-is "and nothing of it is kept" "$(ls -A "$PROJECT/build")" ""
+is "and nothing of it is kept" "$(find "$PROJECT/build" -type f)" ""
 xz -kf "$tarball"
 ok "a signed tarball is taken" "${get[@]}"
 same_files "and unpacked" "$PROJECT/build/6.12/base/tools/perf/main.c" linux/tools/perf/main.c

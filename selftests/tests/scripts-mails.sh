@@ -41,6 +41,17 @@ is "a reroll replaces the old mails" "$(cd "$mails/02-second" && printf '%.7s\n'
 like "and has its number in the subject" "$(cat "$mails"/02-second/v3-0001*)" '^Subject: \[PATCH 6.12 v3 1/2\] perf added'
 is "SIGNOFF=1 signs each patch as the sender" "$(cat "$mails"/*/*000[1-9]-*.patch | grep -c "^Signed-off-by: The Sender <")" 4
 
+printf 'RFC perf: New\n\nNeeds: nothing\n' | tee "$PROJECT"/patches/6.12/{first,second}/0000-cover-letter.txt >/dev/null
+"${make[@]}" mails >/dev/null 2>&1
+is "an RFC says so in the subject of each mail, once" \
+	"$(grep -h '^Subject: ' "$mails"/02-second/* | grep -v 'RFC.*RFC' | grep -cF '[RFC PATCH 6.12 ')" 3
+
+refuses "a topic that hides what it needs is found" "second: Needs: first$" "$PROJECT/scripts/check-topics" 6.12
+printf 'perf: New\n\nNeeds: first\n' >"$PROJECT/patches/6.12/second/0000-cover-letter.txt"
+"${make[@]}" source >/dev/null 2>&1
+run "$PROJECT/scripts/check-topics" 6.12
+is "and passes once it says so" "$status $(cut -d' ' -f2- <<<"$out" | xargs)" "0 first nothing second first"
+
 refuses "a REROLL that is no number is refused" "REROLL is a number" "${make[@]}" mails REROLL=$'2\nBcc: x'
 git config --global --unset user.name
 git config --global --unset user.email

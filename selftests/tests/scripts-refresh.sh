@@ -19,17 +19,19 @@ fake_patches
 before=$(written)
 tip=$(git -C series rev-parse HEAD)
 
-is "the series lists the patches in order" "$(cut -c1-21 "$patches/series")" "\
-first/0001-perf-main-
-first/0002-perf-main-
-second/0001-perf-adde
-second/0002-perf-test"
+is "the series lists the covers and patches in order" "$(cat "$patches/series")" "\
+first/0000-cover-letter.txt
+first/perf-main-Spell-five.patch
+first/perf-main-Spell-thirty-under-a-subject-that-is-too-long-for-one-line-of-a-mail.patch
+second/0000-cover-letter.txt
+second/perf-added-Add-a-file.patch
+second/perf-test-Add-only-a-file.patch"
 is "a cover letter is plain text" "$(cat "$patches/first/0000-cover-letter.txt")" \
 	$'perf: The first topic\n\nIt needs none.'
 is "added files are in the overlay, with their modes" \
 	"$(find "$overlay" -type f -printf '%P %m\n' | sort)" $'added.c 644\ntests/new test.sh 755'
 is "a patch names its added file, and does not hold it" \
-	"$(grep added.c "$patches"/second/0001-*)" "Overlay: added.c"
+	"$(grep added.c "$patches"/second/perf-added-*)" "Overlay: added.c"
 unlike "no commit or blob id is written" "$(cat "$patches"/*/*.patch)" '^index |^From 0*[1-9a-f]'
 
 fake_kernel plain
@@ -90,7 +92,7 @@ run "$refresh" 6.12 series
 like "a change to a shared file is pointed out" "$err" "new test.sh changes for base mainline too"
 git -C series reset -q --hard HEAD~3
 "$refresh" 6.12 series 2>/dev/null
-ok "a dropped topic goes" test ! -e "$patches/second"
+is "a dropped topic goes" "$(grep -c second/ "$patches/series")" 0
 ok "its files stay while another base names them" test -x "$overlay/tests/new test.sh"
 "$refresh" mainline series 2>/dev/null
 is "and go when none does" "$(ls -A "$overlay")" ""

@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# The real series: it refreshes to the same bytes, and its mails apply.
+# The real series: it refreshes to the same bytes, its topics need what they say, and its mails apply.
 # bases: 6.12 mainline 6.1
 # groups: series
 
@@ -27,15 +27,24 @@ patched=$(git -C "$tree" rev-parse 'HEAD^{tree}')
 differences=()
 [ "$(git -C "$tree" log -1 --format=%s base)" = \
   "Linux $(awk -v name="RELEASE_$BASE" '$1 == name { print $3 }' Kbuild-glue/bases.mk)" ] ||
-	differences=(-I '^@@ ')
+	differences=(-I '^@@ ' -x line-numbers)
 ok "it refreshes" scripts/refresh "$BASE"
 ok "to the same patches (if not: make refresh BASE=$BASE)" diff -ru "${differences[@]}" "$TOP/patches" patches
 ok "and the same overlay" diff -ru "$TOP/tools-perf-overlay" tools-perf-overlay
 
+if [ "$BASE" = mainline ]; then
+	RUN_TIMEOUT=600 run scripts/check-topics "$BASE"
+	is "each topic applies after just those that its cover letter names" "$status $err" "0 "
+	ok "two topics in three apply alone" \
+		test $((3 * $(grep -c ' nothing$' <<<"$out"))) -ge $((2 * $(grep -c /0000-cover "patches/$BASE/series")))
+	is "none has more than 15 patches" \
+		"$(awk '/0000-cover/ { cover = $0; next } ++count[cover] == 16 { print cover }' "patches/$BASE/series")" ""
+fi
+
 RUN_TIMEOUT=600 run scripts/make-mails "$BASE"
 [ "$status" = 0 ] || bail_out "cannot make the mails: $err"
 is "there is a series for each topic" "$(wc -l <<<"$out")" \
-	"$(cut -d/ -f1 "patches/$BASE/series" | uniq | wc -l)"
+	"$(grep -c /0000-cover-letter "patches/$BASE/series")"
 mails=$TMP/build/$BASE/mails
 mapfile -t diffs < <(printf '%s\n' "$mails"/*/*.patch | grep -v 0000-cover-letter)
 while read -ra command; do

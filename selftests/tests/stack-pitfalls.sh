@@ -34,10 +34,11 @@ for itrace in bl i1il; do
 done
 run "${report[@]}" --itrace=bl -s addr_from,addr_to
 like "the branch that was taken goes backward" "$out" "COND_BWD: +50.0%"
-unlike "... and the other has no direction" "$out" COND_FWD
+omits "... and the other has no direction" COND_FWD
 run "${report[@]}" --itrace=bl --branch-history
 like "--branch-history has the branches" "$out" 'loop \+64.*cycles:2'
-unlike "... and neither end of a PBT entry" "$(grep -v '^#' <<<"$out")" 'other|^[- |]*0$'
+out=$(grep -v '^#' <<<"$out")
+omits "... and neither end of a PBT entry" 'other|^[- |]*0$'
 
 gen brbe.data spe=no branch-stacks=yes <<EOF
 task 100 app
@@ -88,7 +89,7 @@ EOF
 annotate=("$PERF" annotate --objdump aarch64-linux-gnu-objdump)
 run "${annotate[@]}" --stdio --itrace=bl
 like "annotate puts the sample at its branch" "$out" '100.00 .*cbz'
-unlike "... and does not call it taken" "$out" '# .*-100.00%'
+omits "... and does not call it taken" '# .*-100.00%'
 run "$PERF" inject --itrace=blM -i perf.data -o mixed.data
 run "${annotate[@]}" --stdio2 -i mixed.data
 like "annotate takes samples without a stack beside those with one" "$out" '100.00 .*ldr'

@@ -47,21 +47,21 @@ prints "brstackoff" "0x4000/0x4004/MN/-/-/9/COND/- 0x0/0x3ff0/-/-/-/0//-
 first="0x401000/0x401004/MN/-/-/9/COND/- 0x0/0x400ff0/-/-/-/0//-"
 second=0x401008/0x402000/P/X/-/1/CALL/SPEC_WRONG_PATH
 for strip in "" --strip; do
-	ok "inject --itrace=bl $strip" "$PERF" inject -i perf.data -o stacks.data --itrace=bl $strip
-	prints "... keeps every field" "100 0.000001020: 401000 $first
+	checked "$PERF" inject -i perf.data -o stacks.data --itrace=bl $strip
+	prints "inject --itrace=bl $strip keeps every field" "100 0.000001020: 401000 $first
 		100 0.000001040: 401008 $second" \
 		"$PERF" script -i stacks.data --ns -F pid,time,ip,brstack
 done
 
-ok "inject with memory events too" "$PERF" inject -i perf.data -o mixed.data --itrace=blM --strip
-prints "... writes each sample in its own event's form" "branch: 401004 401000
+checked "$PERF" inject -i perf.data -o mixed.data --itrace=blM --strip
+prints "inject with memory events too writes each sample in its own event's form" "branch: 401004 401000
 	memory: 7000 401004
 	branch: 402000 401008" "$PERF" script -i mixed.data -F hw:event,addr,ip
 run "$PERF" evlist -v -i mixed.data
 is "... and one event declares a stack" "$(grep -c BRANCH_STACK <<<"$out")" 1
 
-ok "inject --itrace=b" "$PERF" inject -i perf.data -o plain.data --itrace=b --strip
-prints "... writes branches without stacks" "401004 401000
+checked "$PERF" inject -i perf.data -o plain.data --itrace=b --strip
+prints "inject --itrace=b writes branches without stacks" "401004 401000
 	402000 401008" "$PERF" script -i plain.data -F hw:addr,ip
 
 done_testing

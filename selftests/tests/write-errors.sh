@@ -44,13 +44,15 @@ stops_early() {
 		status=$?
 		left=$(wc -c)
 	} <big.pipe
-	failed "$1 fails" $status "write failure on"
+	failed "$1 fails" $status "write failure on" || return
 	ok "... at once" test "$left" -gt $(($(wc -c <big.pipe) * 9 / 10))
 }
 
 stops_early "script to a full disk" "$PERF" script -i - --itrace=bl -F brstack
 stops_early "script to a closed pipe" closed_pipe "$PERF" script -i - --itrace=bl -F brstack
 stops_early "report -D to a full disk" "$PERF" report -i - -D
+"$PERF" report -D --disable-order 2>&1 >/dev/full | head -n 100 >errors
+is "... and it does not start a file again" "$(grep -c 'write failure' errors)" 1
 
 closed_pipe "$PERF" inject --itrace=bl -i perf.data 2>errors
 failed "inject to a closed pipe fails" $? "write"

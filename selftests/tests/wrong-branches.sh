@@ -122,7 +122,7 @@ branch 0x1000 0x2000
 branch 0x1010 0x2010 class=3
 branch 0x1030 0x2030
 EOF
-unlike "... and no error" "$err" "Get packet error"
+silent "... and no error" "Get packet error"
 
 in_forms "a record without a PC is no branch" "$last" "${forms[@]}" <<EOF
 branch none 0x2000

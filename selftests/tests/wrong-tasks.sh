@@ -193,9 +193,12 @@ for timestamp in 1020 none 0x100000000; do
 		branch 0x1020 0x2000
 	EOF
 	run "$PERF" script --itrace=b -F tid
-	check=like
-	[ "$timestamp" != 1020 ] || check=unlike
-	$check "whether tasks are called inaccurate [timestamp=$timestamp]" "$err" "could be inaccurate"
+	name="whether tasks are called inaccurate [timestamp=$timestamp]"
+	if [ "$timestamp" = 1020 ]; then
+		silent "$name" "could be inaccurate"
+	else
+		like "$name" "$err" "could be inaccurate"
+	fi
 done
 
 {

@@ -2,7 +2,7 @@
 /*
  * A qemu-aarch64 plugin that counts every edge of a program, and samples the
  * same run as SPE would. The program must have one thread and take no signal.
- * See Documentation/optimising.rst.
+ * See Documentation/quality.rst.
  */
 #include <endian.h>
 #include <err.h>
@@ -166,7 +166,7 @@ static bool parse_switch(const char *option, const char *name, bool *on)
 
 int qemu_plugin_install(u64 id, const void *info, int argc, char **argv)
 {
-	struct sampler_options options = { .period = 1024, .seed = 1 };
+	struct sampler_options options = { .period = 1024, .jitter = 256, .seed = 1 };
 	const char *out = NULL;
 
 	(void)info;
@@ -174,13 +174,16 @@ int qemu_plugin_install(u64 id, const void *info, int argc, char **argv)
 		if (value_of(argv[i], "out"))
 			out = value_of(argv[i], "out");
 		else if (!parse_number(argv[i], "period", &options.period) &&
+			 !parse_number(argv[i], "jitter", &options.jitter) &&
+			 !parse_switch(argv[i], "uneven", &options.uneven) &&
 			 !parse_number(argv[i], "seed", &options.seed) &&
 			 !parse_switch(argv[i], "pbt", &options.pbt) &&
 			 !parse_switch(argv[i], "call-return", &options.call_return))
 			errx(1, "%s: unknown option", argv[i]);
 	}
 	if (!out || !options.period)
-		errx(1, "options: out=DIR[,period=N>0][,seed=N][,pbt=yes][,call-return=yes]");
+		errx(1, "options: out=DIR[,period=N>0][,jitter=N][,seed=N]%s",
+		     "[,pbt=yes][,call-return=yes][,uneven=yes]");
 
 	dir = realpath(out, NULL);
 	if (!dir)

@@ -2,12 +2,21 @@
 /*
  * Samples as SPE does with jitter=1,branch_filter=1: one instruction after each
  * period plus a random byte, kept if it is a branch. Writes spe-gen's language.
+ *
+ * An uneven core also favours some branches and outcomes, samples on wrong paths,
+ * and loses a sample that collides with the one before it.
  */
 
 #include "output.h"
 #include "sampler.h"
 
 #define RECORDS_PER_BUFFER	4096
+
+/* Of an uneven core. The weights are in hundredths, the latency in instructions. */
+#define LEAST_WEIGHT		92
+#define MOST_WEIGHT		115
+#define WRONG_PATH_PERCENT	5
+#define MAX_LATENCY		32
 
 static const struct {
 	const char *operation;
@@ -24,12 +33,25 @@ static const struct {
 static struct sampler_options options;
 static u64 random_state, nr_records;
 static s64 countdown;
+static bool collides;
 static FILE *out;
+
+static u64 random_below(u64 limit)
+{
+	random_state = random_state * 6364136223846793005 + 1442695040888963407;
+	return (random_state >> 32) * limit >> 32;
+}
+
+/* The same for each sample of one thing */
+static u64 fixed_below(u64 thing, u64 limit)
+{
+	thing *= 0x9e3779b97f4a7c15;
+	return ((thing ^ thing >> 29) * 0xbf58476d1ce4e5b9 >> 32) % limit;
+}
 
 static u64 next_interval(void)
 {
-	random_state = random_state * 6364136223846793005 + 1442695040888963407;
-	return options.period + (random_state >> 56);
+	return options.period + random_below(options.jitter);
 }
 
 void sampler_start(const char *dir, const struct sampler_options *chosen)
@@ -51,13 +73,31 @@ bool sampler_selects(const struct block *block)
 {
 	bool selected = false;
 
-	for (countdown -= block->length; countdown <= 0; countdown += (s64)next_interval())
-		selected = !countdown;
+	for (countdown -= block->length; countdown <= 0;) {
+		u64 interval = next_interval();
+
+		selected = !countdown && !collides;
+		collides = options.uneven && interval <= fixed_below(block->start, MAX_LATENCY);
+		countdown += (s64)interval;
+	}
 	return selected;
 }
 
 void sampler_record(const struct block *block, u64 target, bool taken, u64 pbt)
 {
+	if (options.uneven) {
+		u64 weight = LEAST_WEIGHT +
+			     fixed_below(block->last + taken, MOST_WEIGHT - LEAST_WEIGHT + 1);
+
+		/* The outcome that did not happen, or some other target */
+		if (random_below(100) < WRONG_PATH_PERCENT)
+			fprintf(out, "branch %#llx %#llx%s%s not-retired\n", block->last,
+				taken ? block->last + INSN_SIZE : block->start,
+				words[block->ending].operation, taken ? " not-taken" : "");
+		if (random_below(MOST_WEIGHT) >= weight)
+			return;
+	}
+
 	fprintf(out, "branch %#llx %#llx%s%s%s", block->last, target,
 		words[block->ending].operation,
 		options.call_return ? words[block->ending].call_return : "",

@@ -9,9 +9,11 @@
 
 struct sampler_options {
 	u64 period;
+	u64 jitter;
 	u64 seed;
 	bool pbt;
 	bool call_return;
+	bool uneven;
 };
 
 void sampler_start(const char *dir, const struct sampler_options *options);

@@ -1,0 +1,75 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# Usage: PERF=... PEER=... selftests/bench/profiles.sh
+#
+# The CPU time from a recording of SQLite to BOLT's profile, with --to-profile and
+# with unpatched mainline; and the memory of --to-profile at ten times the size.
+
+# shellcheck source=scripts/lib/common.sh
+. "$(dirname "$0")/../../scripts/lib/common.sh"
+# shellcheck source=selftests/lib/profile.sh
+. "$TOP/selftests/lib/profile.sh"
+
+RECORDS=4000000
+RUNS=${RUNS:-3}
+PROGRAM=$BUILD/sqlite-bench/program
+
+# timed NAME COMMAND...
+timed() {
+	"$TOOLS/measure" "$1.times" "${@:2}" >/dev/null 2>log || die "$(cat log)"
+}
+
+# least NAME [COLUMN]
+least() {
+	cut -d ' ' -f "${2:-1}" "$1.times" | sort -n | sed -n 1p
+}
+
+# row TITLE THEIRS OURS [MORE]
+row() {
+	awk -v title="$1" -v theirs="$2" -v ours="$3" -v more="${4:-0}" 'BEGIN {
+		printf "%-24s %8.2f s %8.2f s %7.1f\n", title, theirs, ours + more, theirs / (ours + more)
+	}'
+}
+
+tenfold() {
+	local i
+	cat description
+	for ((i = 1; i < 10; i++)); do
+		grep -E '^(branch|round)' description
+	done
+}
+
+[[ $# -eq 0 && -x ${PERF:-} && -x ${PEER:-} ]] || usage
+PERF=$(realpath "$PERF") PEER=$(realpath "$PEER")
+make_scratch
+export PERF_CONFIG=/dev/null PERF_BUILDID_DIR=$SCRATCH/debug DEBUGINFOD_URLS=
+build_tools truth.so measure
+use_sqlite 2
+[ -x "$PROGRAM" ] || compile "${PROGRAM%/*}" static
+cd "$SCRATCH"
+mkdir peer && ln -s "$PEER" peer/perf
+
+emulate "${PROGRAM%/*}" run period=1,jitter=8
+describe run | awk -v most=$RECORDS '(records += $1 == "branch") <= most' >description
+[ "$(grep -c ^branch description)" = $RECORDS ] || die "the run was too short"
+"$SPE_GEN" -o perf.data <description
+
+for ((run = 0; run < RUNS; run++)); do
+	timed script "$PEER" script -i perf.data --itrace=bl -F pid,brstack
+	timed convert "$PERF" data convert -i perf.data --to-profile out
+	PATH=$SCRATCH/peer:$PATH timed spe perf2bolt "$PROGRAM" --spe -p perf.data -o theirs.fdata
+	timed pa perf2bolt "$PROGRAM" --pa -p out/program.bolt -o ours.fdata
+done
+[[ -s theirs.fdata && -s ours.fdata ]] || die "a profile is empty"
+
+printf '\nSQLite, %d records, %d MB: CPU time, the least of %d runs\n' $RECORDS \
+	$(($(stat -c %s perf.data) >> 20)) "$RUNS"
+printf '%-24s %10s %10s %7s\n' '' mainline ours ratio
+row "perf alone" "$(least script)" "$(least convert)"
+row "the whole way to .fdata" "$(least spe)" "$(least convert)" "$(least pa)"
+
+tenfold | "$SPE_GEN" -o perf.data
+timed large "$PERF" data convert -i perf.data --to-profile out
+timed piped "$PERF" data convert -i - --to-profile out < <(tenfold | "$SPE_GEN" format=pipe)
+printf '\nAnonymous memory: %d kB; at ten times the records %d kB, and from a pipe %d kB\n' \
+	"$(least convert 2)" "$(least large 2)" "$(least piped 2)"
