@@ -30,7 +30,7 @@ make_scratch
 mkdir "$SCRATCH"/{bin,work}
 ln -s "$(realpath "$PERF")" "$SCRATCH/bin/perf"
 PATH=$SCRATCH/bin:$PATH
-export PERF_CONFIG=/dev/null PERF_BUILDID_DIR=$SCRATCH/debug
+private_home "$SCRATCH/home"
 cd "$SCRATCH/work"
 build_tools truth.so
 use_workload 20

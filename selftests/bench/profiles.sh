@@ -42,7 +42,7 @@ tenfold() {
 [[ $# -eq 0 && -x ${PERF:-} && -x ${PEER:-} ]] || usage
 PERF=$(realpath "$PERF") PEER=$(realpath "$PEER")
 make_scratch
-export PERF_CONFIG=/dev/null PERF_BUILDID_DIR=$SCRATCH/debug DEBUGINFOD_URLS=
+private_home "$SCRATCH/home"
 build_tools truth.so measure
 use_sqlite 2
 [ -x "$PROGRAM" ] || compile "${PROGRAM%/*}" static
