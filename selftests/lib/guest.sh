@@ -11,7 +11,7 @@ GUEST_PEER=${GUEST_PEER:-$TOP/build/mainline/arm64-unpatched/perf}
 export VM
 
 need aarch64-linux-gnu-gcc
-[[ -f $VM/qemu-system-aarch64 && -f $GUEST_PERF ]] || skip_all "run 'make vm BASE=$BASE' first"
+[[ -f $VM/emulator/qemu-system-aarch64 && -f $GUEST_PERF ]] || skip_all "run 'make vm BASE=$BASE' first"
 
 # build_steps FILE FLAG...
 build_steps() {
