@@ -10,7 +10,7 @@ VARIANT = native
 PREFIX ?= /usr/local
 FUZZ_SECONDS = 1200
 SUITE = trixie
-LAST_RELEASE = 41e09dc
+LAST_RELEASE = e61ebf0
 SUITES = $(if $(filter file,$(origin BASE)),$(BASES) vm sanitize project,$(BASE))
 
 include Kbuild-glue/bases.mk Kbuild-glue/features.mk Kbuild-glue/variants.mk
@@ -109,10 +109,9 @@ carry:
 mails: deps-mails source
 	scripts/make-mails $(BASE)
 
-checkpatch: mails
+checkpatch: deps-mails
 	$(MAINLINE) pristine
-	find build/$(BASE)/mails -name '*.patch' ! -name '*0000-cover-letter.patch' \
-		-exec scripts/checkpatch {} +
+	cd patches/$(BASE) && grep '\.patch$$' series | xargs ../../scripts/checkpatch
 
 each-patch each-topic: each-%: deps-build source
 	scripts/build-each $* $(BASE) $(FEATURES) $(COMPILER) $(PERF_FLAGS)
@@ -152,7 +151,7 @@ make source        the work tree build/BASE/src: a commit a patch
 make refresh       write its commits back to patches/ and tools-perf-overlay/
 make carry         repeat its new work in the other bases, or in TO=; refresh all
 make mails         each topic as a series to mail; REROLL=2, SIGNOFF=1
-make checkpatch    mainline's checkpatch.pl --strict on those mails
+make checkpatch    mainline's checkpatch.pl --strict on the patches
 make each-patch    build after every patch, with warnings as errors
 make each-topic    build every topic on just those that its cover letter names
 make check-root    demo and check in a fresh Debian root; SUITE=trixie

@@ -3,10 +3,9 @@
 # plain "NAME := value" lines.
 
 BASES := 6.12 mainline 6.1
+STABLE_BASES := 6.12 6.1
 
-# A patch that several bases take is stored under the first of these that does,
-# unless it is in the one folder that stays whole and numbered, for git am.
-STORAGE_ORDER := mainline 6.12 6.1
+# This folder has no number, and holds all of its patches itself, for git am.
 PLAIN_TOPIC := 6.12/branch-stack
 
 # The point release that the patches were refreshed on. Its neighbours are accepted.
@@ -18,8 +17,7 @@ RELEASE_6.1 := 6.1.195
 SUITE_mainline := trixie-backports
 SUITE_6.1 := bookworm-security
 
-# "make check-releases" tries these bases on every point release in these suites.
-STABLE_BASES := 6.12 6.1
+# "make check-releases" tries the stable bases on every point release in these suites.
 DEBIAN_SUITES := bookworm bookworm-updates bookworm-security bookworm-backports trixie trixie-updates trixie-security
 
 # Without Debian: the release above, signed with the stable kernels' key.

@@ -10,6 +10,7 @@ unset CDPATH GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE
 TOP=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd -P)
 BUILD=$TOP/build
 OVERLAY=$TOP/tools-perf-overlay
+COVER=0000-cover-letter.txt
 
 # Names the last commit of a work tree that patches/ is known to hold.
 SAVED_REF=refs/worktree/saved
@@ -183,29 +184,25 @@ check_git_tree() {
 		die "$1 is not the top of a git tree"
 }
 
-# unpack_series BASE FOLDER [TOP]: writes each cover letter and patch of BASE whole, as
-# FOLDER/1, FOLDER/2 and so on. FOLDER/list has "NUMBER cover|patch TOPIC STORED-FILE".
-unpack_series() {
-	[ -f "${3:-$TOP}/patches/$1/series" ] || die "there is no patches/$1/series"
-	mkdir "$2"
-	(cd "${3:-$TOP}" && awk -v base="$1" -v out="$2" -f "$TOP/scripts/lib/patches.awk" \
-		-f "$TOP/scripts/lib/unpack.awk") >"$2/list" ||
-		die "cannot read the series of $1. Undo any edit or merge of patches/," \
-		    "or write the series anew from its work tree: scripts/refresh $1"
+# read_series BASE: the files that make up its series, in order, as paths from TOP.
+# Mainline's list is fit for git am, so it leaves out each folder's cover letter.
+read_series() {
+	local entry folder=
+	[ -f "$TOP/patches/$1/series" ] || die "there is no patches/$1/series"
+	while read -r entry; do
+		[[ $1 != mainline || ${entry%/*} = "$folder" ]] || echo "patches/$1/${entry%/*}/$COVER"
+		folder=${entry%/*}
+		[[ $entry = ../* ]] && echo "patches/${entry#../}" || echo "patches/$1/$entry"
+	done <"$TOP/patches/$1/series"
 }
 
-# count_patches FOLDER: of an unpacked series
-count_patches() {
-	grep -c '^[0-9]* patch ' "$1/list"
+# leave_out FOLDER: the options that keep git apply from the files of that overlay
+leave_out() {
+	find "$1" -type f -printf '--exclude=tools/perf/%P\n'
 }
 
-# overlay_files PATCH...: the overlay files that they name, between the --- and the diff
-overlay_files() {
-	awk 'FNR == 1 { notes = 0 }
-	     /^---$/ { notes = 1 }
-	     /^diff --git / { nextfile }
-	     notes && sub(/^Overlay: /, "")' "$@" </dev/null
-}
+# How git format-patch writes a patch, for patches/ and for the mails alike.
+PATCH_FORMAT=(--numbered --zero-commit --no-signature --abbrev=12)
 
 # series_commits TREE: "<commit> <subject>" from the first cover commit to HEAD
 series_commits() {

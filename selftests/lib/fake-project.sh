@@ -76,11 +76,24 @@ fake_series() {
 	commit_all "$1" "perf test: Add only a file"
 }
 
-# Gives the project that series as base 6.12, and leaves its tree in $TMP/series.
+# as_stable TREE: moves the files that fake_series adds to the topic "overlay"
+as_stable() {
+	git -C "$1" reset -q --soft HEAD~2
+	git -C "$1" commit -q -m "perf added: Add a file" tools/perf/main.c
+	git -C "$1" commit -q --allow-empty --only -m "cover overlay: perf: The new files"
+	commit_all "$1" "Copy the files"
+}
+
+# Gives the project that series for mainline and 6.12, and leaves their trees in
+# $TMP/mainline and $TMP/series.
 fake_patches() {
+	fake_kernel "$TMP/mainline" "$(release_of mainline)"
+	fake_series "$TMP/mainline"
 	fake_kernel "$TMP/series"
 	fake_series "$TMP/series"
-	"$PROJECT/scripts/refresh" 6.12 "$TMP/series" 2>/dev/null || bail_out "cannot refresh"
+	as_stable "$TMP/series"
+	"$PROJECT/scripts/refresh" mainline "$TMP/mainline" 2>/dev/null &&
+		"$PROJECT/scripts/refresh" 6.12 "$TMP/series" 2>/dev/null || bail_out "cannot refresh"
 }
 
 # snapshot PATH...: the names, modes and contents of their files, but for git's objects

@@ -3,7 +3,7 @@
 #include <linux/kernel.h>
 
 #include "tests.h"
-#include "util/a64-insn.h"
+#include "util/code/a64-insn.h"
 #include "util/debug.h"
 
 static const struct {

@@ -12,7 +12,7 @@
 #include "util/event.h"
 #include "util/sample.h"
 #include "util/symbol.h"
-#include "util/task-code.h"
+#include "util/code/place.h"
 #include "util/thread.h"
 #include "util/util.h"
 

@@ -11,9 +11,9 @@
 #include <linux/zalloc.h>
 
 #include "tests.h"
-#include "util/arm-spe-order.h"
-#include "util/arm-spe-pieces.h"
-#include "util/arm-spe-tasks.h"
+#include "util/arm-spe/order.h"
+#include "util/arm-spe/pieces.h"
+#include "util/arm-spe/tasks.h"
 #include "util/auxtrace.h"
 #include "util/debug.h"
 #include "util/machine.h"

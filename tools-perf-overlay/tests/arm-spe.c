@@ -10,7 +10,7 @@
 #include <linux/perf_event.h>
 
 #include "tests.h"
-#include "util/arm-spe-branch.h"
+#include "util/arm-spe/branch.h"
 #include "util/arm-spe-decoder/arm-spe-decoder.h"
 #include "util/branch.h"
 #include "util/debug.h"

@@ -4,7 +4,7 @@
 
 #include "a64-program.h"
 #include "tests.h"
-#include "util/code-range.h"
+#include "util/code/range.h"
 #include "util/debug.h"
 
 /* The file is mapped three times, and anonymous memory takes the place of the last. */

@@ -7,8 +7,8 @@
 #include "a64-program.h"
 #include "tests.h"
 #include "util/debug.h"
-#include "util/profile.h"
-#include "util/profile-counts.h"
+#include "util/profile/set.h"
+#include "util/profile/counts.h"
 
 /* The program is mapped twice. */
 #define APP		0x10000

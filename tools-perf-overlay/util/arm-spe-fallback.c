@@ -16,7 +16,7 @@
 #include "../perf-sys.h"
 #include "arm-spe.h"
 #include "arm-spe-fallback.h"
-#include "arm-spe-mark.h"
+#include "arm-spe/mark.h"
 #include "callchain.h"
 #include "cgroup.h"
 #include "debug.h"

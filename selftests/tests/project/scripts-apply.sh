@@ -25,7 +25,8 @@ refused() {
 }
 
 history() {
-	git -C "$1" log --format='%T %an %B'
+	git -C "$1" log --format='%T %an %B' HEAD^
+	git -C "$1" log -1 --format='%T %an'
 }
 
 fake_patches
@@ -48,12 +49,12 @@ new_tree
 sed -i 's/^line 5$/five/' "$tree/tools/perf/main.c"
 refused "a dirty tree is refused" "uncommitted changes"
 commit_all "$tree" "The same change, from elsewhere"
-refused "a patch that the source already has is named" "already has patches/6.12/first/perf-main-Spell-five.patch"
+refused "a patch that the source already has is named" "already has patches/mainline/01-first/0001-perf-main-Spell-five.patch"
 
 new_tree
 sed -i 's/^line 30$/other/' "$tree/tools/perf/main.c"
 commit_all "$tree" "A conflict"
-refused "a patch that fails is named" "patches/6.12/first/perf-main-Spell-thirty.* does not apply"
+refused "a patch that fails is named" "patches/mainline/01-first/0002-perf-main-Spell-thirty.* does not apply"
 like "and so is the file" "$err" "tools/perf/main.c"
 like "and the release" "$err" "does not apply to Linux $RELEASE:"
 like "and the way out" "$err" "name that release with KERNEL="

@@ -32,7 +32,7 @@ first=$(git -C "$src" rev-parse HEAD)
 
 run "${make[@]}" KERNEL="$kernel"
 is "a second make does nothing" "$status$out$err" 0
-touch "$PROJECT"/patches/6.12/*/*
+touch "$PROJECT"/patches/*/*/*
 run "${make[@]}"
 is "one without KERNEL, after a checkout of the same patches, only says what it uses" "$status$out$err" \
 	"0Note: the source is Linux $RELEASE, as copied from $kernel. To download $RELEASE, remove build/6.12/base."
@@ -57,6 +57,7 @@ refuses "and names a patch that warns, though the next mends it" "'perf main: Wa
 	"${make[@]}" each-patch
 git -C "$src" reset -q --hard "$first"
 
+git -C "$src" commit -q --allow-empty -m "cover local: Mine"
 echo broken >>"$src/tools/perf/main.c"
 refuses "a compiler's error is shown, and fails the build" "^broken" "${make[@]}"
 refuses "and the next build too" "could not build" "${make[@]}"
@@ -72,9 +73,9 @@ refuses "nor commits that were not refreshed" "commits that were not refreshed" 
 like "nor does make clean" "$(git -C "$src" log -1 --format=%s)" "My work"
 ok "which does remove perf" test ! -e "$perf"
 ok "make refresh saves the work" "${make[@]}" refresh
-echo newer >>"$PROJECT/tools-perf-overlay/added.c"
+echo newest >>"$PROJECT/tools-perf-overlay/added.c"
 "${make[@]}" 2>/dev/null
-is "after which new patches are applied" "$("$perf" | grep -e newer -e 'my work')" $'newer\nmy work'
+is "after which new patches are applied" "$("$perf" | grep -e newest -e 'my work')" $'newest\nmy work'
 
 cp -a "$PROJECT/patches/6.12" kept
 echo later >>"$src/tools/perf/main.c"
@@ -84,6 +85,7 @@ rm -r "$PROJECT/patches/6.12" && mv kept "$PROJECT/patches/6.12"
 "${make[@]}" 2>/dev/null
 like "a refresh that is undone leaves the work tree too" "$(git -C "$src" log -1 --format=%s)" "My work"
 
+echo added >"$PROJECT/tools-perf-overlay/added.c"
 "$PROJECT/scripts/refresh" 6.12 series 2>/dev/null
 fake_kernel linux-x
 tar -czf "a tarball.tar.gz" linux-x
@@ -103,8 +105,8 @@ refuses "a folder that is no kernel is refused" "not a Linux source" make -C clo
 refuses "a path that does not exist is refused" "no such tree or tarball" make -C clone KERNEL="$TMP/none"
 run make -sC clone KERNEL="$TMP/a tarball.tar.gz"
 is "none of which has harmed the build" "$status$out$err" 0
-git -C series checkout -q HEAD~3
-refuses "a source that is already patched is refused" "already has patches/6.12/first/perf-main-Spell-five" \
+git -C series checkout -q HEAD~4
+refuses "a source that is already patched is refused" "already has patches/mainline/01-first/0001-perf-main-Spell-five" \
 	make -C clone KERNEL="$TMP/series"
 ok "and a good one then works" make -C clone KERNEL="$TMP/linux-x"
 refuses "an unknown base is refused" "the bases are" make -C clone BASE=5.4

@@ -11,7 +11,7 @@
 
 make=(make -C "$PROJECT" --no-print-directory)
 patches=$PROJECT/patches
-five=first/perf-main-Spell-five
+five=01-first/0001-perf-main-Spell-five.patch
 
 # 6.12 has its lines further down, and another beside line 5. 6.1 has only one topic.
 for base in mainline 6.12 6.1; do
@@ -21,12 +21,13 @@ for base in mainline 6.12 6.1; do
 	"$PROJECT/scripts/get-source" "$base" "$base" 2>/dev/null || bail_out "cannot copy $base"
 	fake_series "$base"
 	[ "$base" != 6.1 ] || git -C "$base" reset -q --hard HEAD~3
+	[ "$base" != 6.12 ] || as_stable "$base"
 	"$PROJECT/scripts/refresh" "$base" "$base" 2>/dev/null || bail_out "cannot refresh $base"
 done
 
-# history TREE: each commit's message and diff.
+# history TREE: each commit's message and diff. The overlay's message is the script's.
 history() {
-	git -C "$1" log -p --min-parents=1 --format=%B
+	git -C "$1" log -p --min-parents=1 --format=%B | sed '/Copy the files/,/^diff /d'
 }
 
 # applied BASE: its history, as patches/ has it.
@@ -34,11 +35,11 @@ applied() {
 	"$PROJECT/scripts/apply" "$1" 2>/dev/null && history "$PROJECT/build/$1/src"
 }
 
-is "each patch is stored once" "$(find "$patches" -name '*.patch' | wc -l)" 4
-is "a base that takes them as they are has no file" "$(ls "$patches/6.1")" $'line-numbers\nseries'
-like "its series names them" "$(cat "$patches/6.1/series")" "^\.\./mainline/$five.patch"
-like "and the cover letter" "$(cat "$patches/6.1/series")" '^\.\./mainline/first/0000-cover-letter.txt'
-is "a port has only what differs" "$(grep '^[-+]' "$patches/6.12/$five.port")" $'- line 8\n+ eight'
+is "a base that takes the patches as they are has no file" "$(ls "$patches/6.1")" series
+like "its series names them" "$(cat "$patches/6.1/series")" "^\.\./mainline/$five"
+like "and the cover letter" "$(cat "$patches/6.1/series")" '^\.\./mainline/01-first/0000-cover-letter.txt'
+like "a base with other lines has a patch of its own" "$(cat "$patches/6.12/$five")" '^ eight'
+like "but not one whose lines have only moved" "$(cat "$patches/6.12/series")" '^\.\./mainline/.*thirty'
 for base in mainline 6.12 6.1; do
 	is "$base gets its own patches back" "$(applied $base)" "$(history $base)"
 done
@@ -51,16 +52,11 @@ done
 
 git -C mainline rebase -q --onto HEAD~4 HEAD~3
 "$PROJECT/scripts/refresh" mainline mainline 2>/dev/null
-is "a patch that its first base drops moves to the next" \
-	"$(cd "$patches" && echo ./*/first/*thirty*.patch | cut -d/ -f2)" 6.12
+is "a patch that mainline drops moves to the others" \
+	"$(cd "$patches" && printf '%s\n' ./*/*/*thirty*.patch | cut -d/ -f2 | xargs)" "6.1 6.12"
 is "and the others are as they were" "$(applied 6.12; applied 6.1)" "$(history 6.12; history 6.1)"
 git -C mainline reset -q --hard ORIG_HEAD
 "$PROJECT/scripts/refresh" mainline mainline 2>/dev/null
-
-sed -i 's/^ line 8$/ line 9/' "$patches/mainline/$five.patch"
-refuses "a port that does not fit is refused" "$five.port does not fit" "$PROJECT/scripts/apply" 6.12
-refuses "and no other base is refreshed over it" "scripts/refresh 6.12" "$PROJECT/scripts/refresh" 6.1
-sed -i 's/^ line 9$/ line 8/' "$patches/mainline/$five.patch"
 
 src=$PROJECT/build/mainline/src
 "$PROJECT/scripts/apply" mainline 2>/dev/null
@@ -86,8 +82,16 @@ changes() {
 		sed -nE 's/^=//p; /^\+[^+]/p' | squeeze
 }
 
+stable=$PROJECT/build/6.12/src
+"$PROJECT/scripts/apply" 6.12 2>/dev/null
+commit_all "$stable" "cover local: Shims"
+sed -i '1i shim' "$stable/tools/perf/added.c"
+commit_all "$stable" "perf added: A shim"
+"${make[@]}" refresh 2>/dev/null
+
 fix "perf main: Spell five" main.c 's/^line 20$/twenty/'
-fix "perf added: Add a file" added.c 's/added/mended/'
+echo new >"$src/tools/perf/new.c"
+fix "perf added: Add a file" added.c 's/added/&\nmended/'
 sed -i 's/^line 12$/twelve/' "$src/tools/perf/main.c"
 commit_all "$src" "perf main: Twelve"
 rebase '/Twelve/d; /Spell five/s/$/\npick series/; /Add only/d'
@@ -105,9 +109,22 @@ perf main: Thirty
 is "6.12 has each where it belongs" "$(changes 6.12)" "$first
 cover second: perf..
 perf added: Add a ..
++FIVE
+cover overlay: per..
+perf tools: Copy t..
++added
 +mended
-+FIVE"
-is "as has mainline" "$(changes mainline)" "$(changes 6.12)"
++new
+cover local: Shims
+perf added: A shim
++shim"
+is "as has mainline" "$(changes mainline)" "$first
+cover second: perf..
+perf added: Add a ..
++added
++mended
++FIVE
++new"
 is "6.1 has those of its topic" "$(changes 6.1)" "$first"
 like "the cover letter has its new words" "$(applied 6.1)" "^It stands alone"
 like "a message that was not edited is whole" "$(applied 6.12)" "^# not a comment"
@@ -115,13 +132,19 @@ like "a message that was not edited is whole" "$(applied 6.12)" "^# not a commen
 fix "perf main: Spell five" main.c 's/^line 8$/VIII/'
 refuses "an edit that does not merge is named" \
 	"6.12: 'perf main: Spell five' conflicts in tools/perf/main.c" "${make[@]}" carry BASE=mainline
-like "the other base has it all the same" "$(changes 6.1)" VIII
+like "the other base has it all the same" "$(cat "$PROJECT/build/6.1/src/tools/perf/main.c")" VIII
 sed -i '/^[<=>]\{7\}/d; /^eight$/d' "$PROJECT/build/6.12/src/tools/perf/main.c"
 git -C "$PROJECT/build/6.12/src" add -u
 GIT_EDITOR=true ok "the rebase goes on after a hand's work" git -C "$PROJECT/build/6.12/src" rebase --continue
 refuses "whose work is not carried over" "6.12/src has commits that were not refreshed" \
 	env SINCE=HEAD~ "$PROJECT/scripts/carry" 6.1 6.12
-"${make[@]}" refresh 2>/dev/null
-is "and is then in the series" "$(changes 6.12)" "$(changes mainline)"
+"${make[@]}" refresh BASE=mainline 2>/dev/null
+is "and is then in each series" "$({ changes mainline; changes 6.12; changes 6.1; } | grep -c VIII)" 3
+
+src=$stable
+fix "perf main: Thirty" main.c 's/^thirty$/XXX/'
+ok "an edit goes from a stable base too" "${make[@]}" carry BASE=6.12
+is "to the others" "$({ changes mainline; changes 6.1; } | grep -c XXX)" 2
+is "and its shim stays out of the overlay" "$(cat "$PROJECT/tools-perf-overlay/added.c")" $'added\nmended'
 
 done_testing

@@ -9,39 +9,47 @@
 . "$SELFTESTS/lib/fake-project.sh"
 
 refresh=$PROJECT/scripts/refresh
-patches=$PROJECT/patches/6.12
+patches=$PROJECT/patches/mainline
 overlay=$PROJECT/tools-perf-overlay
 written() {
 	snapshot "$PROJECT/patches" "$overlay"
 }
 
 fake_patches
+fake_kernel linux
+"$PROJECT/scripts/get-source" 6.12 linux 2>/dev/null
 before=$(written)
-tip=$(git -C series rev-parse HEAD)
+tip=$(git -C mainline rev-parse HEAD)
 
-is "the series lists the covers and patches in order" "$(cat "$patches/series")" "\
-first/0000-cover-letter.txt
-first/perf-main-Spell-five.patch
-first/perf-main-Spell-thirty-under-a-subject-that-is-too-long-for-one-line-of-a-mail.patch
-second/0000-cover-letter.txt
-second/perf-added-Add-a-file.patch
-second/perf-test-Add-only-a-file.patch"
-is "a cover letter is plain text" "$(cat "$patches/first/0000-cover-letter.txt")" \
+is "the series lists the patches in order" "$(cat "$patches/series")" "\
+01-first/0001-perf-main-Spell-five.patch
+01-first/0002-perf-main-Spell-thirty-under-a-subject-that-is-too-l.patch
+02-second/0001-perf-added-Add-a-file.patch
+02-second/0002-perf-test-Add-only-a-file.patch"
+is "a cover letter is plain text" "$(cat "$patches/01-first/0000-cover-letter.txt")" \
 	$'perf: The first topic\n\nIt needs none.'
 is "added files are in the overlay, with their modes" \
 	"$(find "$overlay" -type f -printf '%P %m\n' | sort)" $'added.c 644\ntests/new test.sh 755'
-is "a patch names its added file, and does not hold it" \
-	"$(grep added.c "$patches"/second/perf-added-*)" "Overlay: added.c"
-unlike "no commit or blob id is written" "$(cat "$patches"/*/*.patch)" '^index |^From 0*[1-9a-f]'
+is "a stable base names the patches that suit it, and the files that it copies" \
+	"$(tail -n 4 "$PROJECT/patches/6.12/series"; cat "$PROJECT/patches/6.12/03-overlay/files")" "\
+../mainline/02-second/0000-cover-letter.txt
+../mainline/02-second/0001-perf-added-Add-a-file.patch
+03-overlay/0000-cover-letter.txt
+03-overlay/files
+added.c
+tests/new test.sh"
 
-fake_kernel plain
-ok "plain git am takes a topic without added files" git -C plain am "$patches"/first/*.patch
-is "and gives its tree" "$(git -C plain rev-parse 'HEAD^{tree}')" "$(git -C series rev-parse 'HEAD~3^{tree}')"
+fake_kernel plain "$(release_of mainline)"
+mapfile -t files < <(sed "s|^|$patches/|" "$patches/series")
+ok "plain git am takes mainline's series" git -C plain am "${files[@]}"
+is "and gives its tree" "$(git -C plain rev-parse 'HEAD^{tree}')" "$(git -C mainline rev-parse 'HEAD^{tree}')"
 
-fake_kernel again
-"$PROJECT/scripts/apply" 6.12 again 2>/dev/null
-rm -r "$PROJECT/patches" "$overlay"
-"$refresh" 6.12 again 2>/dev/null
+fake_kernel again "$(release_of mainline)"
+"$PROJECT/scripts/apply" mainline again 2>/dev/null
+rm -r "$patches" "$overlay"
+mv "$PROJECT/patches/6.12" .
+"$refresh" mainline again 2>/dev/null
+mv 6.12 "$PROJECT/patches"
 is "apply, then refresh, changes no byte" "$(written)" "$before"
 
 for setting in diff.noprefix=true diff.context=1 core.abbrev=40 format.signOff=true \
@@ -52,49 +60,63 @@ done
 cp again/.git/config user-config
 echo '* diff=odd' >again/.git/info/attributes
 git -C again notes add -m "a note"
-GIT_CONFIG_GLOBAL=$TMP/user-config "$refresh" 6.12 again 2>/dev/null
+GIT_CONFIG_GLOBAL=$TMP/user-config "$refresh" mainline again 2>/dev/null
 is "git's settings, attributes and notes have no effect" "$?$(written)" "0$before"
 
-# refused NAME REGEX: of the tree "series", which is then put back
+# refused NAME REGEX: of the tree of $base, which is then put back
 refused() {
-	refuses "$1" "$2" "$refresh" 6.12 series
+	refuses "$1" "$2" "$refresh" "$base" "$tree"
 	is "and nothing is written" "$(written)" "$before"
-	git -C series rebase --abort 2>/dev/null
-	git -C series reset -q --hard "$tip"
+	git -C "$tree" rebase --abort 2>/dev/null
+	git -C "$tree" reset -q --hard "$tip"
 }
 
-echo more >>series/tools/perf/main.c
+# change FILE MESSAGE...
+change() {
+	echo more >>"$tree/tools/perf/$1"
+	commit_all "$tree" "${@:2}"
+}
+
+base=mainline tree=mainline
+echo more >>mainline/tools/perf/main.c
 refused "uncommitted changes are refused" "uncommitted changes"
-GIT_SEQUENCE_EDITOR="sed -i 1s/pick/edit/" git -C series rebase -qi HEAD~2 2>/dev/null
+GIT_SEQUENCE_EDITOR="sed -i 1s/pick/edit/" git -C mainline rebase -qi HEAD~2 2>/dev/null
 refused "a rebase under way is refused" "unfinished rebase"
-echo more >>series/tools/perf/added.c
-commit_all series "perf added: Edit it"
-refused "an edit of an added file is refused" "Edit it' edits tools/perf/added.c, which 'perf added: Add a file' adds"
-echo more >>series/tools/perf/main.c
-commit_all series "fixup! perf main: Spell five"
+change main.c "fixup! perf main: Spell five"
 refused "a fixup is refused" "autosquash"
-echo more >>series/tools/perf/main.c
-commit_all series "perf main: More" $'Before\n---\nafter'
+change main.c "perf main: More" $'Before\n---\nafter'
 refused "a message that git am would cut is refused" "would cut"
-echo more >>series/tools/perf/main.c
-commit_all series "cover third: Not empty"
+change main.c "cover third: Not empty"
 refused "a cover commit that changes files is refused" "changes files"
-commit_all series "cover third: Alone"
+commit_all mainline "cover third: Alone"
 refused "a topic without patches is refused" "third has no patch"
-git -C series reset -q --hard HEAD~6
+commit_all mainline "cover first: Again"
+refused "a topic that starts twice is refused" "first starts twice"
+git -C mainline reset -q --hard HEAD~6
 refused "a tree without a cover commit is refused" "no commit 'cover TOPIC"
+git -C mainline reset -q --hard HEAD^
+refused "a file that a stable base copies cannot go" "new test.sh, which mainline does not add"
 refuses "an unknown base is refused" "the bases are 6.12 mainline 6.1" "$refresh" 5.4 series
 
-"$refresh" mainline series 2>/dev/null
-echo changed >"series/tools/perf/tests/new test.sh"
-git -C series commit -qa --amend --no-edit
-run "$refresh" 6.12 series
-like "a change to a shared file is pointed out" "$err" "new test.sh changes for base mainline too"
-git -C series reset -q --hard HEAD~3
-"$refresh" 6.12 series 2>/dev/null
-is "a dropped topic goes" "$(grep -c second/ "$patches/series")" 0
-ok "its files stay while another base names them" test -x "$overlay/tests/new test.sh"
-"$refresh" mainline series 2>/dev/null
-is "and go when none does" "$(ls -A "$overlay")" ""
+base=6.12 tree=$PROJECT/build/6.12/src
+tip=$(git -C "$tree" rev-parse HEAD)
+echo more >>"$tree/tools/perf/added.c"
+git -C "$tree" commit -qa --amend --no-edit
+refused "an edit to a stable base's copy of a file is not lost" "has another tools/perf/added.c than mainline"
+
+tree=mainline
+change added.c "perf added: Edit it"
+ok "a later patch may edit an added file" "$refresh" mainline mainline
+is "and the overlay has the result" "$(cat "$overlay/added.c")" $'added\nmore'
+
+"$PROJECT/scripts/apply" 6.12 2>/dev/null
+tree=$PROJECT/build/6.12/src
+commit_all "$tree" "cover local: Shims"
+change added.c "perf added: A shim"
+ok "so may a stable base, in its topic local" "$refresh" 6.12
+is "which leaves the overlay alone" "$(cat "$overlay/added.c")" $'added\nmore'
+before=$(written) base=mainline tree=mainline tip=HEAD
+change added.c "perf added: Edit it again"
+refused "a file that has a shim must then be carried" "make carry BASE=mainline"
 
 done_testing
