@@ -42,6 +42,7 @@ static const struct directive {
 	{ "sample",	sample_directive,	false },
 	{ "event",	event_directive,	false },
 	{ "feature",	feature_directive,	false },
+	{ "site",	site_directive,		false },
 	{ "random",	random_directive,	false },
 };
 

@@ -17,12 +17,15 @@
 #define DATA_START	0xffff00000000ULL
 
 struct plan {
-	u64 records, seed, lanes, tasks, first_pid, per_buffer, slice, sites;
+	u64 records, seed, lanes, tasks, first_pid, per_buffer, slice, sites, spacing;
 	u64 branches, not_retired, tied, backward;	/* percentages */
 	bool pbt, call_return, switches, rounds, exits, threads;
 	struct mapping code;
 	u64 start_time;
 };
+
+/* The branches of a real program, hottest first, as an array of struct record. */
+static struct blob given_sites;
 
 /* Independent sequences of the same seed. */
 enum stream { STREAM_RECORD, STREAM_SITE, STREAM_TASK, STREAM_TIME, NR_STREAMS };
@@ -90,10 +93,11 @@ static u64 record_time(const struct plan *plan, u64 lane, u64 step)
 	return slot_time(plan, lane, step);
 }
 
+/* Until a record is written, its code addresses count from the start of the mapping. */
 static u64 code_address(const struct plan *plan, u64 *dice)
 {
 	/* The last instruction is left out: a branch there would fall out of the range. */
-	return plan->code.start + roll(dice, plan->code.size / INSN_SIZE - 1) * INSN_SIZE;
+	return roll(dice, plan->code.size / INSN_SIZE - 1) * INSN_SIZE;
 }
 
 /* A site keeps its kind and its target, as an instruction does. */
@@ -131,25 +135,65 @@ static void make_non_branch(struct record *record, u64 site, u64 *dice)
 	record_set_address(record, ADDR_VIRTUAL, DATA_START + roll(dice, 4096) * 8);
 }
 
+static u64 load_address(const struct plan *plan, const struct origin *task)
+{
+	return plan->code.start + (task->pid - plan->first_pid) * plan->spacing;
+}
+
+/* Each power of two of the ranks gets the same share, much as Zipf's law has it. */
+static u64 skewed_rank(u64 *dice, u64 count)
+{
+	u64 first = 1ULL << roll(dice, 64 - __builtin_clzll(count));
+	u64 left = count - first + 1;
+
+	return first - 1 + roll(dice, left < first ? left : first);
+}
+
+static void make_given(struct record *record, u64 *dice)
+{
+	const struct record *sites = (const struct record *)given_sites.data;
+
+	*record = sites[skewed_rank(dice, given_sites.len / sizeof(*sites))];
+	record->context = current.tid;
+	record->time = current.time;
+	record->latency = 1 + roll(dice, 120);
+	if (chance(dice, 5))
+		record->events |= EV_MISPREDICTED;
+}
+
+static void make_random(const struct plan *plan, struct record *record, u64 *dice)
+{
+	u64 site = dice_for(plan, STREAM_SITE, roll(dice, plan->sites));
+	u64 pc = code_address(plan, &site);
+	u64 run = roll(dice, 4) * 3 * INSN_SIZE;
+
+	record_init(record, CLASS_OTHER, pc);
+	record->latency = 1 + roll(dice, 120);
+	if (chance(dice, plan->not_retired))
+		record->events = 0;
+	if (plan->pbt)
+		record_set_address(record, ADDR_PBT, pc < run ? pc : pc - run);
+	if (chance(dice, plan->branches))
+		make_branch(plan, record, mix(site), dice);
+	else
+		make_non_branch(record, site, dice);
+}
+
 static void write_random_record(const struct plan *plan, u64 n)
 {
 	u64 dice = dice_for(plan, STREAM_RECORD, n);
-	u64 site = dice_for(plan, STREAM_SITE, roll(&dice, plan->sites));
-	u64 pc = code_address(plan, &site);
-	u64 run = roll(&dice, 4) * 3 * INSN_SIZE;
+	u64 start = load_address(plan, &current);
 	struct record record;
 
-	record_init(&record, CLASS_OTHER, pc);
-	record.size = RECORD_SIZE;
-	record.latency = 1 + roll(&dice, 120);
-	if (chance(&dice, plan->not_retired))
-		record.events = 0;
-	if (plan->pbt)
-		record_set_address(&record, ADDR_PBT, pc - plan->code.start < run ? pc : pc - run);
-	if (chance(&dice, plan->branches))
-		make_branch(plan, &record, mix(site), &dice);
+	if (given_sites.len)
+		make_given(&record, &dice);
 	else
-		make_non_branch(&record, site, &dice);
+		make_random(plan, &record, &dice);
+
+	record.address[ADDR_PC] += start;
+	record.address[ADDR_TARGET] += start;
+	record.address[ADDR_PBT] += start;
+	record.size = RECORD_SIZE;
 	record_write(&record);
 }
 
@@ -196,12 +240,14 @@ static void declare_tasks(const struct plan *plan)
 {
 	for (u64 task = 0; task < plan->tasks; task++) {
 		struct origin origin = task_origin(plan, task);
+		struct mapping code = plan->code;
 		char name[32];
 
 		snprintf(name, sizeof(name), "task%llu", task);
 		write_comm(&origin, name, false);
+		code.start = load_address(plan, &origin);
 		if (origin.pid == origin.tid)
-			write_mmap(&origin, &plan->code);
+			write_mmap(&origin, &code);
 	}
 }
 
@@ -235,12 +281,18 @@ static void parse_plan(struct plan *plan, struct line *line)
 	plan->exits = line_bool(line, "exits", false);
 	plan->threads = line_bool(line, "threads", false);
 	plan->code.start = line_value(line, "start", 0xaaaab0000000);
+	plan->spacing = line_value(line, "spacing", 0);
 	plan->code.size = line_value(line, "size", 0x100000);
 	plan->code.offset = line_value(line, "offset", 0);
 	plan->code.path = line_string(line, "file") ?: "/synthetic/program";
 	plan->start_time = next_time(line) + CLOCK_STEP;
 	if (plan->code.size / INSN_SIZE < 2)
 		die("size must hold two instructions");
+}
+
+void site_directive(struct line *line)
+{
+	record_parse_branch((struct record *)blob_grow(&given_sites, sizeof(struct record)), line);
 }
 
 void random_directive(struct line *line)

@@ -5,6 +5,7 @@
 
 #include "line.h"
 
+void site_directive(struct line *line);
 void random_directive(struct line *line);
 
 #endif

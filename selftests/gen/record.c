@@ -155,10 +155,8 @@ static void write_cut_record(const struct record *record, s64 cut)
 	data->len -= cut < 0 ? -cut : len - cut;
 }
 
-static void finish_record(struct record *r, struct line *line)
+static void parse_packets(struct record *r, struct line *line)
 {
-	u64 cut;
-
 	r->events = parse_packet(r, HAS_EVENTS, line_string(line, "events"), parse_events(line));
 	r->op = parse_packet(r, HAS_OP, line_string(line, "op"), r->op);
 	r->latency = parse_packet(r, HAS_LATENCY, line_string(line, "latency"), r->latency);
@@ -172,28 +170,47 @@ static void finish_record(struct record *r, struct line *line)
 	r->secure = line_flag(line, "secure");
 	r->extra = line_string(line, "extra");
 	r->size = line_value(line, "size", 0);
+}
 
+static void finish_record(struct record *r, struct line *line)
+{
+	u64 cut;
+
+	parse_packets(r, line);
 	if (line_has_value(line, "cut", &cut))
 		write_cut_record(r, cut);
 	else
 		record_write(r);
 }
 
+static void start_branch(struct record *record, struct line *line)
+{
+	start_record(record, CLASS_BRANCH, line);
+	parse_address(record, ADDR_TARGET, line_need_word(line, "the target"));
+	record->op = (line_flag(line, "cond") ? OP_COND : 0) |
+		     (line_flag(line, "indirect") ? OP_INDIRECT : 0) |
+		     (line_flag(line, "gcs") ? OP_GCS : 0);
+	if (line_flag(line, "call"))
+		record->op |= OP_CALL;
+	else if (line_flag(line, "return"))
+		record->op |= OP_RETURN;
+	else if (line_flag(line, "jump"))
+		record->op |= OP_JUMP;
+}
+
+void record_parse_branch(struct record *record, struct line *line)
+{
+	start_branch(record, line);
+	parse_packets(record, line);
+	if (record->extra)
+		die("extra= is only for a record that is written at once");
+}
+
 void branch_directive(struct line *line)
 {
 	struct record record;
 
-	start_record(&record, CLASS_BRANCH, line);
-	parse_address(&record, ADDR_TARGET, line_need_word(line, "the target"));
-	record.op = (line_flag(line, "cond") ? OP_COND : 0) |
-		    (line_flag(line, "indirect") ? OP_INDIRECT : 0) |
-		    (line_flag(line, "gcs") ? OP_GCS : 0);
-	if (line_flag(line, "call"))
-		record.op |= OP_CALL;
-	else if (line_flag(line, "return"))
-		record.op |= OP_RETURN;
-	else if (line_flag(line, "jump"))
-		record.op |= OP_JUMP;
+	start_branch(&record, line);
 	finish_record(&record, line);
 }
 

@@ -55,6 +55,7 @@ struct record {
 /* A retired operation of the current task at the current time, as the settings have it. */
 void record_init(struct record *record, enum op_class class, u64 pc);
 void record_set_address(struct record *record, enum address index, u64 address);
+void record_parse_branch(struct record *record, struct line *line);
 void record_write(const struct record *record);
 
 void branch_directive(struct line *line);
