@@ -68,8 +68,10 @@ struct object *object_new(u64 address, const void *host_address)
 	if (!object)
 		err(1, "calloc");
 	object->path = find_file((uintptr_t)host_address, &offset);
-	if (!object->path)
-		errx(1, "the code at %#llx is not from a file", address);
+	if (!object->path) {
+		free(object);
+		return NULL;
+	}
 
 	segment = find_segment(object->path, offset);
 	lead = segment.p_offset % GUEST_PAGE_SIZE;

@@ -20,7 +20,10 @@ static inline bool object_has(const struct object *object, u64 address)
 	return address - object->start < object->size;
 }
 
-/* The object that holds the guest's @address, which qemu keeps at @host_address. */
+/*
+ * The object that holds the guest's @address, which qemu keeps at @host_address.
+ * NULL for code from no file, such as the return from a signal handler.
+ */
 struct object *object_new(u64 address, const void *host_address);
 
 #endif

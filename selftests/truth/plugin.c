@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * A qemu-aarch64 plugin that counts every edge of a program, and samples the
- * same run as SPE would. The program must have one thread and take no signal.
- * See Documentation/quality.rst.
+ * same run as SPE would. The program must not fork, and a signal that interrupts
+ * it may be taken for a branch to the handler. See Documentation/quality.rst.
  */
 #include <endian.h>
 #include <err.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,16 +15,37 @@
 #include "qemu.h"
 #include "sampler.h"
 
+#define MAX_THREADS	256
+
+struct thread {
+	struct block *running;
+	bool running_is_sampled;
+	u64 last_from, last_to;
+};
+
 int qemu_plugin_version = QEMU_PLUGIN_VERSION;
 
 static char *dir;
 static struct object *objects;
 static struct block *blocks;
-
-static struct block *running;
-static bool running_is_sampled;
-static u64 last_from, last_to;
+static struct thread threads[MAX_THREADS];
 static u64 nr_instructions, nr_taken;
+
+static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+static bool has_threads;
+
+/* Most programs have one thread, and need not pay for the mutex in every block. */
+static void lock(void)
+{
+	if (has_threads)
+		pthread_mutex_lock(&mutex);
+}
+
+static void unlock(void)
+{
+	if (has_threads)
+		pthread_mutex_unlock(&mutex);
+}
 
 /* By the architecture's decode tree, so as to share no table, and no mistake, with perf. */
 static enum ending classify(u32 insn)
@@ -47,12 +69,29 @@ static enum ending classify(u32 insn)
 	}
 }
 
-static void follow_branch(struct block *block, u64 target)
+/* @from is 0 if the kernel sent the thread to @to. */
+static void start_range(struct thread *thread, u64 from, u64 to)
 {
-	bool taken = block->ending != ENDS_IN_COND || target != block->last + INSN_SIZE;
+	if (thread->last_to)
+		exact_count(thread->last_from, thread->last_to, thread->running->last);
+	thread->last_from = from;
+	thread->last_to = to;
+}
 
-	if (running_is_sampled)
-		sampler_record(block, target, taken, last_to);
+static void leave_block(struct thread *thread, u64 target)
+{
+	struct block *block = thread->running;
+	bool adjacent = target == block->last + INSN_SIZE;
+	bool taken = block->ending != ENDS_IN_COND || !adjacent;
+
+	if (block->ending == ENDS_WITHOUT_BRANCH) {
+		if (!adjacent)
+			start_range(thread, 0, target);
+		return;
+	}
+
+	if (thread->running_is_sampled)
+		sampler_record(thread - threads, block, target, taken, thread->last_to);
 
 	if (!taken) {
 		block->not_taken++;
@@ -61,25 +100,38 @@ static void follow_branch(struct block *block, u64 target)
 
 	block->taken++;
 	nr_taken++;
-	if (last_to)
-		exact_count(last_from, last_to, block->last);
-	last_from = block->last;
-	last_to = target;
+	start_range(thread, block->last, target);
 }
 
 static void on_execute(unsigned int vcpu, void *data)
 {
+	struct thread *thread = &threads[vcpu];
 	struct block *block = data;
 
-	if (vcpu)
-		errx(1, "the program has more than one thread");
+	lock();
+	if (thread->running)
+		leave_block(thread, block->start);
 
-	if (running && running->ending != ENDS_WITHOUT_BRANCH)
-		follow_branch(running, block->start);
-
-	running = block;
-	running_is_sampled = sampler_selects(block);
+	thread->running = block;
+	thread->running_is_sampled = sampler_selects(block);
 	nr_instructions += block->length;
+	unlock();
+}
+
+/* The parent calls this, before the new thread runs. */
+static void on_new_thread(u64 id, unsigned int vcpu)
+{
+	(void)id;
+	if (vcpu >= MAX_THREADS)
+		errx(1, "the program has more than %d threads", MAX_THREADS);
+	if (!vcpu)
+		return;
+
+	has_threads = true;
+	lock();
+	threads[vcpu] = (struct thread){};
+	sampler_new_thread(vcpu);
+	unlock();
 }
 
 static void note_object(u64 address, const void *host_address)
@@ -92,6 +144,8 @@ static void note_object(u64 address, const void *host_address)
 	}
 
 	object = object_new(address, host_address);
+	if (!object)
+		return;
 	object->next = objects;
 	objects = object;
 	sampler_map(object);
@@ -111,10 +165,13 @@ static void on_translate(u64 id, struct qemu_plugin_tb *tb)
 	block->last = block->start + (u64)(block->length - 1) * INSN_SIZE;
 	insn = qemu_plugin_insn_haddr(qemu_plugin_tb_get_insn(tb, block->length - 1));
 	block->ending = classify(le32toh(*insn));
+
+	lock();
 	block->next = blocks;
 	blocks = block;
-
 	note_object(block->last, insn);
+	unlock();
+
 	qemu_plugin_register_vcpu_tb_exec_cb(tb, on_execute, QEMU_PLUGIN_CB_NO_REGS, block);
 }
 
@@ -190,6 +247,7 @@ int qemu_plugin_install(u64 id, const void *info, int argc, char **argv)
 		err(1, "%s", out);
 
 	sampler_start(dir, &options);
+	qemu_plugin_register_vcpu_init_cb(id, on_new_thread);
 	qemu_plugin_register_vcpu_tb_trans_cb(id, on_translate);
 	qemu_plugin_register_atexit_cb(id, on_finish, NULL);
 	return 0;

@@ -12,6 +12,7 @@
 struct qemu_plugin_insn;
 struct qemu_plugin_tb;
 
+void qemu_plugin_register_vcpu_init_cb(u64 id, void (*cb)(u64 id, unsigned int vcpu));
 void qemu_plugin_register_vcpu_tb_trans_cb(u64 id,
 					   void (*cb)(u64 id, struct qemu_plugin_tb *tb));
 void qemu_plugin_register_vcpu_tb_exec_cb(struct qemu_plugin_tb *tb,

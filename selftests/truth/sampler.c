@@ -10,6 +10,7 @@
 #include "output.h"
 #include "sampler.h"
 
+#define PID			100
 #define RECORDS_PER_BUFFER	4096
 
 /* Of an uneven core. The weights are in hundredths, the latency in instructions. */
@@ -34,6 +35,7 @@ static struct sampler_options options;
 static u64 random_state, nr_records;
 static s64 countdown;
 static bool collides;
+static unsigned int current_thread;
 static FILE *out;
 
 static u64 random_below(u64 limit)
@@ -60,7 +62,13 @@ void sampler_start(const char *dir, const struct sampler_options *chosen)
 	random_state = options.seed;
 	countdown = (s64)next_interval();
 	out = output_open(dir, "samples", "");
-	fputs("task 100 program exec\n", out);
+	fprintf(out, "task %d program exec\n", PID);
+}
+
+void sampler_new_thread(unsigned int thread)
+{
+	fprintf(out, "task %d/%u program\n", PID, PID + thread);
+	current_thread = thread;
 }
 
 void sampler_map(const struct object *object)
@@ -83,8 +91,13 @@ bool sampler_selects(const struct block *block)
 	return selected;
 }
 
-void sampler_record(const struct block *block, u64 target, bool taken, u64 pbt)
+void sampler_record(unsigned int thread, const struct block *block, u64 target, bool taken,
+		    u64 pbt)
 {
+	if (thread != current_thread)
+		fprintf(out, "task %d/%u\n", PID, PID + thread);
+	current_thread = thread;
+
 	if (options.uneven) {
 		u64 weight = LEAST_WEIGHT +
 			     fixed_below(block->last + taken, MOST_WEIGHT - LEAST_WEIGHT + 1);

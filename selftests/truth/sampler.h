@@ -17,12 +17,14 @@ struct sampler_options {
 };
 
 void sampler_start(const char *dir, const struct sampler_options *options);
+void sampler_new_thread(unsigned int thread);
 void sampler_map(const struct object *object);
 
 /* Counts the block's instructions, and tells whether the last is to be sampled. */
 bool sampler_selects(const struct block *block);
 
-void sampler_record(const struct block *block, u64 target, bool taken, u64 pbt);
+void sampler_record(unsigned int thread, const struct block *block, u64 target, bool taken,
+		    u64 pbt);
 void sampler_stop(void);
 
 #endif
