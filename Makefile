@@ -66,17 +66,21 @@ demo: deps-build all
 check: deps-tests source
 	BASE=$(BASE) scripts/check $(SUITES)
 
-bench: bench-speed bench-profiles bench-quality
+check-tools: deps-tests all selftests
+	$(UNDER_TEST) selftests/check-tools.sh $(TOOLS)
+
+bench: bench-speed bench-profiles bench-quality bench-source
 
 bench-speed: deps-tests all peer selftests
 	before=$$([ "$$AGAINST" = none ] || scripts/build-revision $(BASE) "$${AGAINST:-$(LAST_RELEASE)}") && \
 		BEFORE=$$before $(UNDER_TEST) PEER=$(CURDIR)/build/peer/perf selftests/bench/speed.sh
 
-bench-profiles bench-quality: bench-%: deps-tests all peer selftests
+bench-profiles bench-quality bench-source: bench-%: deps-tests all peer selftests
 	$(UNDER_TEST) PEER=$(CURDIR)/build/peer/perf selftests/bench/$*.sh
 
 vm-round-trip: deps-tests all vm selftests
 	$(UNDER_TEST) selftests/vm-round-trip.sh
+	$(UNDER_TEST) selftests/round-trip.sh --server gofmt
 
 round-trip: deps-tests all selftests
 	$(UNDER_TEST) selftests/round-trip.sh
@@ -142,7 +146,9 @@ make dist          a static arm64 perf, as a tarball
 make html          the manual
 
 make check         the tests; SUITES= picks from those of scripts/check
-make bench         all of bench-speed, bench-profiles and bench-quality
+make check-tools   the recipes with each BOLT, llvm-profgen and GCC of Debian;
+                   TOOLS=released leaves out unstable and experimental
+make bench         all of bench-speed, bench-profiles, bench-quality and bench-source
 make fuzz          fuzz the decoder for FUZZ_SECONDS (1200)
 make peer          unpatched mainline, as build/peer/perf
 make vm            an emulated Arm server with SPE, for selftests/vm/run 'COMMAND'
@@ -169,5 +175,6 @@ help:
 	$(info $(HELP)) :
 
 .PHONY: all pristine source sysroot peer selftests deps demo check bench bench-speed \
-	bench-profiles bench-quality vm vm-round-trip round-trip fuzz man install deb rpm dist \
+	bench-profiles bench-quality bench-source check-tools \
+	vm vm-round-trip round-trip fuzz man install deb rpm dist \
 	refresh carry mails checkpatch each-patch each-topic check-root check-releases html clean help

@@ -24,4 +24,8 @@ TARGET_CPU = $(if $(TRIPLE),$(firstword $(subst -, ,$(TRIPLE))),$(shell uname -m
 UNWANTED += $(if $(filter aarch64,$(TARGET_CPU)),,JEVENTS)
 
 # Also left out of the builds that only decode, or that must link statically.
-LEAN = $(patsubst %,NO_%=1,DWARF LIBDEBUGINFOD LIBDW LIBPYTHON LIBUNWIND LZMA SLANG)
+LEAN = $(patsubst %,NO_%=1,LIBDEBUGINFOD LIBPYTHON LIBUNWIND LZMA SLANG) \
+	$(if $(filter 6.1,$(BASE)),$(WITHOUT_LIBDW))
+
+# libdw gives profiles their source lines. Its switch has two names.
+WITHOUT_LIBDW = NO_DWARF=1 NO_LIBDW=1

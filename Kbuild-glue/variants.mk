@@ -30,11 +30,11 @@ else ifeq ($(VARIANT),arm64-unpatched)
 # Built only to record on the emulated server.
 SRC = build/$(BASE)/base
 TRIPLE = aarch64-linux-gnu
-VARIANT_FLAGS = ARCH=arm64 $(STATIC_CROSS) $(UNOPTIMISED)
+VARIANT_FLAGS = ARCH=arm64 $(STATIC_CROSS) $(WITHOUT_LIBDW) $(UNOPTIMISED)
 else ifeq ($(VARIANT),s390x)
-# Built only to test a big-endian host, so not worth optimising.
+# Built only to test a big-endian host and a perf without libdw, so not worth optimising.
 TRIPLE = s390x-linux-gnu
-VARIANT_FLAGS = ARCH=s390 $(STATIC_CROSS) NO_DEMANGLE=1 $(UNOPTIMISED)
+VARIANT_FLAGS = ARCH=s390 $(STATIC_CROSS) $(WITHOUT_LIBDW) NO_DEMANGLE=1 $(UNOPTIMISED)
 else
 $(error no variant "$(VARIANT)": the variants are $(VARIANTS))
 endif

@@ -19,6 +19,10 @@ PROGRAMS += truth.so
 $(OUT)/truth.so: $(wildcard truth/*.[ch])
 $(OUT)/truth.so: BASE_CFLAGS += -shared -fPIC -Wl,-Bsymbolic -flto
 
+PROGRAMS += totals.so
+$(OUT)/totals.so: bench/totals.c truth/qemu.h
+$(OUT)/totals.so: BASE_CFLAGS += -shared -fPIC
+
 PROGRAMS += measure
 $(OUT)/measure: bench/measure.c
 
