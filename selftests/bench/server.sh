@@ -43,5 +43,5 @@ read -r offset start size < <(aarch64-linux-gnu-readelf -lW "$program" |
 echo "recording mode=system-wide cpus=64"
 echo "build-id \"$program\" $(aarch64-linux-gnu-readelf -n "$program" | sed -n 's/.*Build ID: //p')"
 awk '{ print "site", $0 }' <<<"$sites"
-echo "random $2 tasks=48 slice=1000 switches=yes file=\"$program\"" \
+echo "random $2 tasks=48 slice=1000 switches=yes staggered=yes file=\"$program\"" \
 	"size=$((start + size)) spacing=0x10000000"

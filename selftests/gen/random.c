@@ -19,7 +19,7 @@
 struct plan {
 	u64 records, seed, lanes, tasks, first_pid, per_buffer, slice, sites, spacing;
 	u64 branches, not_retired, tied, backward;	/* percentages */
-	bool pbt, call_return, switches, rounds, exits, threads;
+	bool pbt, call_return, switches, rounds, exits, threads, staggered;
 	struct mapping code;
 	u64 start_time;
 };
@@ -67,11 +67,18 @@ static struct origin task_origin(const struct plan *plan, u64 task)
 	return origin;
 }
 
+/* How many steps of a slice or a buffer of @length this lane is ahead of the first. */
+static u64 lead(const struct plan *plan, u64 lane, u64 length)
+{
+	return plan->staggered ? lane * length / plan->lanes : 0;
+}
+
 /* With as many tasks as CPUs, no task is on two CPUs in one step. */
 static u64 task_at(const struct plan *plan, u64 lane, u64 step)
 {
 	if (settings.mode == MODE_PER_THREAD)
 		return lane;
+	step += lead(plan, lane, plan->slice);
 	return (dice_for(plan, STREAM_TASK, step / plan->slice) % plan->tasks + lane) % plan->tasks;
 }
 
@@ -197,13 +204,20 @@ static void write_random_record(const struct plan *plan, u64 n)
 	record_write(&record);
 }
 
+static bool starts_slice(const struct plan *plan, u64 lane, u64 step)
+{
+	return !step || (step + lead(plan, lane, plan->slice)) % plan->slice == 0;
+}
+
 /* Every CPU switches just before the first record of a slice. */
 static void write_switches(const struct plan *plan, u64 lane, u64 first, u64 end)
 {
-	for (u64 step = round_up(first, plan->slice); step < end; step += plan->slice) {
+	for (u64 step = first; step < end; step++) {
 		struct origin from = { .cpu = lane };
 		struct origin to = task_origin(plan, task_at(plan, lane, step));
 
+		if (!starts_slice(plan, lane, step))
+			continue;
 		if (step)
 			from = task_origin(plan, task_at(plan, lane, step - 1));
 		from.time = slot_time(plan, 0, step) - 2;
@@ -213,10 +227,18 @@ static void write_switches(const struct plan *plan, u64 lane, u64 first, u64 end
 	}
 }
 
-static void write_buffer(const struct plan *plan, u64 lane, u64 first)
+/* Writes the lane's buffer of the round that starts at step @round, if it has one. */
+static bool write_buffer(const struct plan *plan, u64 lane, u64 round)
 {
-	u64 steps = (plan->records - lane + plan->lanes - 1) / plan->lanes;
-	u64 end = steps - first < plan->per_buffer ? steps : first + plan->per_buffer;
+	u64 steps = (plan->records + plan->lanes - 1 - lane) / plan->lanes;
+	u64 early = lead(plan, lane, plan->per_buffer);
+	u64 first = round ? round - early : 0;
+	u64 end = round + plan->per_buffer - early;
+
+	if (first >= steps)
+		return false;
+	if (end > steps)
+		end = steps;
 
 	if (settings.mode == MODE_PER_THREAD) {
 		current = task_origin(plan, lane);
@@ -228,12 +250,13 @@ static void write_buffer(const struct plan *plan, u64 lane, u64 first)
 	}
 	buffer_open(NULL);
 	for (u64 step = first; step < end; step++) {
-		if (step == first || step % plan->slice == 0)
+		if (step == first || starts_slice(plan, lane, step))
 			current = task_origin(plan, task_at(plan, lane, step));
 		current.time = record_time(plan, lane, step);
 		write_random_record(plan, step * plan->lanes + lane);
 	}
 	buffer_close();
+	return true;
 }
 
 static void declare_tasks(const struct plan *plan)
@@ -279,6 +302,7 @@ static void parse_plan(struct plan *plan, struct line *line)
 	plan->switches = line_bool(line, "switches", !settings.context);
 	plan->rounds = line_bool(line, "rounds", true);
 	plan->exits = line_bool(line, "exits", false);
+	plan->staggered = line_bool(line, "staggered", false);
 	plan->threads = line_bool(line, "threads", false);
 	plan->code.start = line_value(line, "start", 0xaaaab0000000);
 	plan->spacing = line_value(line, "spacing", 0);
@@ -304,15 +328,15 @@ void random_directive(struct line *line)
 	line_check_all_taken(line);
 	declare_tasks(&plan);
 
-	for (u64 step = 0; step * plan.lanes < plan.records; step += plan.per_buffer) {
-		for (u64 lane = 0; lane < plan.lanes; lane++) {
-			if (step * plan.lanes + lane < plan.records)
-				write_buffer(&plan, lane, step);
-		}
+	for (u64 step = 0; ; step += plan.per_buffer) {
+		bool any = false;
+
+		for (u64 lane = 0; lane < plan.lanes; lane++)
+			any |= write_buffer(&plan, lane, step);
+		if (!any)
+			break;
 		if (plan.rounds)
 			write_round();
-		if (plan.per_buffer >= plan.records)
-			break;
 	}
 
 	current = task_origin(&plan, 0);
