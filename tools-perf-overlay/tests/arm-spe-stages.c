@@ -205,13 +205,15 @@ static int run_order_case(const struct order_case *c)
 }
 
 #define NO_CONTEXT		ARM_SPE_NO_CONTEXT
-#define SWITCH(time, tid)	{ time, tid, tid, false }
+#define SWITCH(time, tid)	{ time, tid, tid, false, false }
+#define EXEC(time, tid)		{ time, tid, tid, true, false }
+#define LOSS(time)		{ time, -1, -1, false, true }
 
-/* The machine knows the tasks 1, 2 and 3, and the buffers name 3 */
+/* The machine knows the tasks 1, 2 and 3, and the buffers name 3. A guess has a "?". */
 static const struct task_case {
 	const char		*name;
 	bool			per_thread;
-	struct arm_spe_switch	switches[2];
+	struct arm_spe_switch	switches[3];
 	struct {
 		u64	context;
 		u64	earliest;
@@ -222,20 +224,26 @@ static const struct task_case {
 } task_cases[] = {
 	{ "the thread of the buffer", true, { SWITCH(10, 1) }, { { 2, 20, 20 } }, "3", 0 },
 	{ "a context before a switch", false, { SWITCH(10, 1) }, { { 2, 20, 20 } }, "2", 0 },
-	{ "the last context", false, {}, { { 2, 20, 20 }, { NO_CONTEXT, 30, 30 } }, "22",
+	{ "the last context", false, {}, { { 2, 20, 20 }, { NO_CONTEXT, 30, 30 } }, "22?",
 	  ARM_SPE_DOUBT_NO_CLUE },
 	{ "switches", false, { SWITCH(10, 1), SWITCH(30, 2) },
 	  { { NO_CONTEXT, 20, 20 }, { NO_CONTEXT, 30, 30 } }, "12", 0 },
-	{ "the recorded task", false, {}, { { NO_CONTEXT, 20, 20 } }, "3", ARM_SPE_DOUBT_NO_CLUE },
+	{ "the recorded task", false, {}, { { NO_CONTEXT, 20, 20 } }, "3?", ARM_SPE_DOUBT_NO_CLUE },
 	{ "either side of a switch", false, { SWITCH(10, 1), SWITCH(30, 2) },
-	  { { NO_CONTEXT, 20, 40 } }, "2", ARM_SPE_DOUBT_NO_TIME },
+	  { { NO_CONTEXT, 20, 40 } }, "2?", ARM_SPE_DOUBT_NO_TIME },
 	{ "a container", false, { SWITCH(10, 1) }, { { 9, 20, 20 }, { 8, 30, 30 } }, "11", 0 },
-	{ "a container, or lost events", false, { SWITCH(10, 1) },
-	  { { 9, 20, 20 }, { 2, 30, 30 } }, "11", ARM_SPE_DOUBT_UNKNOWN_TASK },
-	{ "an exec in a second thread", false, { { 10, 1, 4, false }, { 30, 1, 1, true } },
+	{ "a container, or not", false, { SWITCH(10, 1) },
+	  { { 9, 20, 20 }, { 2, 30, 30 } }, "11?", ARM_SPE_DOUBT_UNKNOWN_TASK },
+	{ "an exec in a second thread", false, { { 10, 1, 4, false, false }, EXEC(30, 1) },
 	  { { 4, 20, 20 }, { 4, 40, 40 } }, "41", 0 },
-	{ "no container", false, { SWITCH(10, 1) }, { { 1, 20, 20 }, { 9, 30, 30 } }, "19",
+	{ "no container", false, { SWITCH(10, 1) }, { { 1, 20, 20 }, { 9, 30, 30 } }, "19?",
 	  ARM_SPE_DOUBT_UNKNOWN_TASK },
+	{ "lost switches", false, { SWITCH(10, 1), LOSS(15), SWITCH(30, 1) },
+	  { { NO_CONTEXT, 20, 20 }, { NO_CONTEXT, 30, 30 } }, "1?1", ARM_SPE_DOUBT_LOST_SWITCHES },
+	{ "either side of a loss", false, { SWITCH(10, 1), LOSS(15), SWITCH(30, 1) },
+	  { { NO_CONTEXT, 20, 40 } }, "1?", ARM_SPE_DOUBT_NO_TIME },
+	{ "a loss is no container", false, { SWITCH(10, 1), LOSS(15) },
+	  { { 9, 20, 20 }, { 2, 30, 30 } }, "9?2", ARM_SPE_DOUBT_UNKNOWN_TASK },
 };
 
 static int run_task_case(const struct task_case *c)
@@ -244,7 +252,7 @@ static int run_task_case(const struct task_case *c)
 	struct arm_spe_task task;
 	struct machine machine;
 	char log[LOG_SIZE] = "";
-	int err = 0;
+	int len = 0, err = 0;
 
 	TEST_ASSERT_VAL("out of memory", !machine__init(&machine, "", HOST_KERNEL_ID));
 	for (pid_t pid = 1; pid <= 3; pid++)
@@ -260,7 +268,8 @@ static int run_task_case(const struct task_case *c)
 	for (size_t i = 0; i < ARRAY_SIZE(c->records) && c->records[i].due; i++) {
 		err |= arm_spe_task__find(&task, &tasks, c->records[i].context,
 					  c->records[i].earliest, c->records[i].due);
-		log[i] = '0' + task.tid;
+		len += scnprintf(log + len, sizeof(log) - len, "%d%s", task.tid,
+				 task.is_sure ? "" : "?");
 	}
 
 	arm_spe_task__exit(&task);

@@ -13,4 +13,6 @@ void perf_session__stop_on_interrupt(struct perf_session *session);
 void interrupt__ignore(void);
 int interrupt__exit_status(int status);
 
+int perf_session__process_until_interrupt(struct perf_session *session, bool *ended);
+
 #endif /* __PERF_INTERRUPT_H */

@@ -165,6 +165,7 @@ void arm_spe_reader__exit(struct arm_spe_reader *reader)
 	delete_areas(reader->threads);
 	reader->cpus = NULL;
 	reader->threads = NULL;
+	auxtrace_heap__free(&reader->gaps);
 	auxtrace_queues__free(&reader->queues);
 }
 
@@ -347,7 +348,32 @@ void arm_spe_reader__round(struct arm_spe_reader *reader)
 bool arm_spe_reader__wants_preview(const struct arm_spe_reader *reader,
 				   const union perf_event *event)
 {
-	return is_aux(event) || (is_switch(event) && !reader->timeless);
+	if (is_aux(event) || reader->timeless)
+		return is_aux(event);
+
+	/* Any event shows that its CPU had lost none so far */
+	if (reader->tasks.has_switches)
+		return event->header.type < PERF_RECORD_MAX &&
+		       event->header.type != PERF_RECORD_SAMPLE;
+
+	return is_switch(event);
+}
+
+/* The kernel tells of a loss when it is over, and by then its records may be due */
+static int preview_loss(struct arm_spe_reader *reader, struct arm_spe_area *area,
+			const union perf_event *event, u64 time)
+{
+	u64 before = area->previewed_until;
+
+	/* The events of a file are seen twice: ahead, and as it is read */
+	if (time < before || time == ARM_SPE_NO_TIME)
+		return 0;
+
+	area->previewed_until = time;
+	if (event->header.type != PERF_RECORD_LOST)
+		return 0;
+
+	return auxtrace_heap__add(&reader->gaps, area->cpu, before);
 }
 
 int arm_spe_reader__preview(struct arm_spe_reader *reader, const union perf_event *event,
@@ -363,7 +389,8 @@ int arm_spe_reader__preview(struct arm_spe_reader *reader, const union perf_even
 			err = arm_spe_order__describe(&reader->order, &areas[i]->stream,
 						      event->aux.aux_offset + event->aux.aux_size,
 						      event->aux.flags);
-		return err;
+		if (err)
+			return err;
 	}
 
 	if ((int)sample->cpu == -1)
@@ -373,10 +400,33 @@ int arm_spe_reader__preview(struct arm_spe_reader *reader, const union perf_even
 	if (!area)
 		return -ENOMEM;
 
-	if (!area->previewed_switch && switch_side(event, sample, /*next=*/false, &sw))
-		arm_spe_task__begin(&area->task, sw.pid, sw.tid);
+	if (is_switch(event) && !area->previewed_switch) {
+		if (switch_side(event, sample, /*next=*/false, &sw))
+			arm_spe_task__begin(&area->task, sw.pid, sw.tid);
+		area->previewed_switch = true;
+	}
 
-	area->previewed_switch = true;
+	return preview_loss(reader, area, event, sample->time);
+}
+
+/* Puts each loss that has begun by now among the switches of its CPU */
+static int follow_losses(struct arm_spe_reader *reader)
+{
+	struct auxtrace_heap *gaps = &reader->gaps;
+
+	while (gaps->heap_cnt && gaps->heap_array[0].ordinal < reader->order.now) {
+		struct arm_spe_area *area = get_area(reader, gaps->heap_array[0].queue_nr, -1);
+		struct arm_spe_switch sw = {
+			.time = gaps->heap_array[0].ordinal, .pid = -1, .tid = -1, .lost = true,
+		};
+
+		if (!area || arm_spe_switches__add(&area->task.switches, &sw))
+			return -ENOMEM;
+
+		auxtrace_heap__pop(gaps);
+		arm_spe_tasks__meet(&reader->tasks, -1);
+	}
+
 	return 0;
 }
 
@@ -457,7 +507,7 @@ static int follow_event(struct arm_spe_reader *reader, const union perf_event *e
 	if (reader->timeless)
 		return run_timeless(reader, event);
 
-	err = arm_spe_order__run(&reader->order);
+	err = follow_losses(reader) ?: arm_spe_order__run(&reader->order);
 	if (err || !(is_switch(event) || (is_exec(event) && reader->tasks.has_switches)))
 		return err;
 
@@ -477,6 +527,13 @@ int arm_spe_reader__event(struct arm_spe_reader *reader, const union perf_event 
 		reader->order.now = reader->timeless ? reader->order.now + 1 : sample->time;
 		err = follow_event(reader, event, sample);
 	}
+
+	if (event->header.type == PERF_RECORD_COMM)
+		arm_spe_tasks__meet(&reader->tasks, event->comm.tid);
+	else if (event->header.type == PERF_RECORD_FORK)
+		arm_spe_tasks__meet(&reader->tasks, event->fork.tid);
+	else if (event->header.type == PERF_RECORD_LOST)
+		arm_spe_tasks__meet(&reader->tasks, -1);
 
 	reader->tasks.generation++;
 	return unless_stopped(err);

@@ -22,6 +22,7 @@ union perf_event;
  * @cpu: where, or -1
  * @number: counts the whole records of the area, from 1
  * @previewed_switch: a switch of its CPU has been read
+ * @previewed_until: the time of the latest event of its CPU that has been read
  */
 struct arm_spe_area {
 	struct arm_spe_stream	stream;
@@ -29,6 +30,7 @@ struct arm_spe_area {
 	int			cpu;
 	u64			number;
 	bool			previewed_switch;
+	u64			previewed_until;
 };
 
 /**
@@ -43,6 +45,7 @@ struct arm_spe_area {
  * @queues: where perf puts buffers, until they move to their area
  * @cpus: the areas of CPUs
  * @threads: the areas of threads
+ * @gaps: CPUs that lost events, by the time of their last event before that
  * @nr_ahead: how many of the next buffers in the file have been queued already
  * @round_end: the number of the first buffer after the last round
  * @held: bytes that have come since records were last delivered
@@ -59,6 +62,7 @@ struct arm_spe_reader {
 	struct auxtrace_queues	queues;
 	struct intlist		*cpus;
 	struct intlist		*threads;
+	struct auxtrace_heap	gaps;
 	u64			nr_ahead;
 	u64			round_end;
 	u64			held;

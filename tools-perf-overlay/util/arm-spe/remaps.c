@@ -8,13 +8,13 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <linux/err.h>
 #include <linux/kernel.h>
 
 #include "arm-spe/remaps.h"
 #include "debug.h"
 #include "dso.h"
 #include "event.h"
+#include "intlist.h"
 #include "machine.h"
 #include "map.h"
 #include "maps.h"
@@ -22,16 +22,6 @@
 
 /* Maps can only be searched for an address, and walking all for each new one is quadratic */
 #define NR_PROBES	32
-
-static size_t pid_hash(long pid, void *ctx __maybe_unused)
-{
-	return pid;
-}
-
-static bool pid_equal(long a, long b, void *ctx __maybe_unused)
-{
-	return a == b;
-}
 
 /* mprotect() is told as a new mapping too, but leaves the code as it is */
 static bool covers_other_code(struct maps *maps, const struct perf_record_mmap2 *mmap, u64 addr)
@@ -85,35 +75,30 @@ int arm_spe_remaps__event(struct arm_spe_remaps *remaps, struct machine *machine
 	struct thread *thread = pid == -1 ? NULL : machine__find_thread(machine, -1, pid);
 	struct maps *maps = thread ? thread__maps(thread) : NULL;
 	bool replaces = maps && replaces_code(maps, event);
-	u64 *slot;
+	struct int_node *node;
 
 	thread__put(thread);
 	if (!replaces)
 		return 0;
 
 	if (!remaps->times)
-		remaps->times = hashmap__new(pid_hash, pid_equal, NULL);
-	if (IS_ERR(remaps->times))
+		remaps->times = intlist__new(NULL);
+	node = remaps->times ? intlist__findnew(remaps->times, (u32)pid) : NULL;
+	if (node && !node->priv)
+		node->priv = malloc(sizeof(time));
+	if (!node || !node->priv)
 		return -ENOMEM;
 
-	if (!hashmap__find(remaps->times, pid, &slot)) {
-		slot = malloc(sizeof(*slot));
-		if (!slot || hashmap__add(remaps->times, pid, slot)) {
-			free(slot);
-			return -ENOMEM;
-		}
-	}
-
-	*slot = time;
+	*(u64 *)node->priv = time;
 	remaps->latest = max(remaps->latest, time);
 	return 0;
 }
 
 void __arm_spe_remaps__record(struct arm_spe_remaps *remaps, pid_t pid, u64 earliest)
 {
-	u64 *time;
+	struct int_node *node = intlist__find(remaps->times, (u32)pid);
 
-	if (hashmap__find(remaps->times, pid, &time) && earliest < *time)
+	if (node && earliest < *(u64 *)node->priv)
 		remaps->nr_doubtful++;
 }
 
@@ -127,13 +112,12 @@ void arm_spe_remaps__warn(const struct arm_spe_remaps *remaps)
 
 void arm_spe_remaps__exit(struct arm_spe_remaps *remaps)
 {
-	struct hashmap_entry *entry;
-	size_t bucket;
+	struct int_node *node;
 
-	if (IS_ERR_OR_NULL(remaps->times))
+	if (!remaps->times)
 		return;
 
-	hashmap__for_each_entry(remaps->times, entry, bucket)
-		free(entry->pvalue);
-	hashmap__free(remaps->times);
+	intlist__for_each_entry(node, remaps->times)
+		free(node->priv);
+	intlist__delete(remaps->times);
 }

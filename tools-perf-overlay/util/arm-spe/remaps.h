@@ -5,8 +5,7 @@
 #include <sys/types.h>
 #include <linux/types.h>
 
-#include "hashmap.h"
-
+struct intlist;
 struct machine;
 union perf_event;
 
@@ -17,7 +16,7 @@ union perf_event;
  * @nr_doubtful: records that may be older than their process's code
  */
 struct arm_spe_remaps {
-	struct hashmap	*times;
+	struct intlist	*times;
 	u64		latest;
 	u64		nr_doubtful;
 };

@@ -16,7 +16,8 @@ static void forget_older_half(struct arm_spe_switches *switches)
 	u64 time = switches->array[switches->head].time;
 
 	switches->head += ARM_SPE_MAX_SWITCHES / 2;
-	switches->array[switches->head] = (struct arm_spe_switch){ time, -1, -1, false };
+	switches->array[switches->head] =
+		(struct arm_spe_switch){ .time = time, .pid = -1, .tid = -1 };
 }
 
 int arm_spe_switches__add(struct arm_spe_switches *switches, const struct arm_spe_switch *sw)

@@ -2,6 +2,7 @@
 #ifndef INCLUDE__ARM_SPE_SWITCHES_H__
 #define INCLUDE__ARM_SPE_SWITCHES_H__
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <sys/types.h>
 #include <linux/types.h>
@@ -16,6 +17,8 @@ struct arm_spe_switch {
 	pid_t	tid;
 	/* No switch, but an exec, which gives a thread the tid of its leader */
 	bool	exec;
+	/* No switch, but the start of a time whose events were lost */
+	bool	lost;
 };
 
 /* The context switches of a CPU that wait for its trace data. Zeroed, it is empty. */

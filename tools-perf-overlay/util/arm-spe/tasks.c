@@ -22,6 +22,11 @@ void arm_spe_tasks__init(struct arm_spe_tasks *tasks, struct machine *machine, b
 	};
 }
 
+void arm_spe_tasks__meet(struct arm_spe_tasks *tasks, pid_t tid)
+{
+	tasks->only_tid = !tasks->only_tid || tasks->only_tid == tid ? tid : -1;
+}
+
 void arm_spe_task__init(struct arm_spe_task *task, bool per_thread)
 {
 	*task = (struct arm_spe_task){
@@ -43,13 +48,23 @@ void arm_spe_task__exit(struct arm_spe_task *task)
 
 void arm_spe_task__switch(struct arm_spe_task *task, const struct arm_spe_switch *sw)
 {
+	task->generation = 0;
+
+	/* The task from before the loss is still the best guess */
+	if (sw->lost) {
+		task->lost_switches = true;
+		return;
+	}
+
 	if (sw->tid != task->switched.tid || sw->pid != task->switched.pid) {
 		task->old_tid = sw->exec && sw->pid == task->switched.pid ? task->switched.tid : -1;
 		task->switched = *sw;
 	}
 
+	if (task->lost_switches)
+		task->switched.time = sw->time;
+	task->lost_switches = false;
 	task->named = task->switched;
-	task->generation = 0;
 }
 
 void arm_spe_task__begin(struct arm_spe_task *task, pid_t pid, pid_t tid)
@@ -58,9 +73,16 @@ void arm_spe_task__begin(struct arm_spe_task *task, pid_t pid, pid_t tid)
 		arm_spe_task__switch(task, &(struct arm_spe_switch){ .pid = pid, .tid = tid });
 }
 
-/* One context packet that agrees with a switch settles it; one that is unknown does not */
-static void compare_pids(struct arm_spe_tasks *tasks, pid_t context, pid_t switched)
+static void doubt(struct arm_spe_task *task, struct arm_spe_tasks *tasks, unsigned int doubts)
 {
+	tasks->doubts |= doubts;
+	task->is_guess |= doubts;
+}
+
+/* One context packet that agrees with a switch settles it; one that is unknown does not */
+static void compare_pids(struct arm_spe_task *task, struct arm_spe_tasks *tasks, pid_t context)
+{
+	pid_t switched = task->switched.tid;
 	struct thread *thread;
 
 	/* The idle task is 0 in any namespace */
@@ -72,13 +94,17 @@ static void compare_pids(struct arm_spe_tasks *tasks, pid_t context, pid_t switc
 		return;
 	}
 
+	/* The events that would have told of this task may be among those lost */
+	if (task->lost_switches)
+		return;
+
 	/* While a switch is under way, the two name different tasks, but known ones */
 	thread = machine__find_thread(tasks->machine, -1, context);
 	if (!thread || thread__pid(thread) == -1)
 		tasks->pids = ARM_SPE_PIDS_FOREIGN;
 	else if (tasks->pids == ARM_SPE_PIDS_FOREIGN)
-		/* It is known by chance, or this is no container and events were lost */
-		tasks->doubts |= ARM_SPE_DOUBT_UNKNOWN_TASK;
+		/* It is known by chance, or this is no container after all */
+		doubt(task, tasks, ARM_SPE_DOUBT_UNKNOWN_TASK);
 	thread__put(thread);
 }
 
@@ -87,17 +113,20 @@ static void choose(struct arm_spe_task *task, struct arm_spe_tasks *tasks, bool 
 {
 	const struct arm_spe_switch recorded = { .pid = -1, .tid = task->recorded };
 	bool named = task->named.tid != -1;
+	bool switched = named && tasks->has_switches;
+	bool lost = task->lost_switches;
 	const struct rule {
 		bool				applies;
-		unsigned int			doubt;
 		const struct arm_spe_switch	*task;
 		u64				timed_from;
+		unsigned int			doubt;
 	} rules[] = {
-		{ task->per_thread,		0, &recorded,	 0 },
-		{ has_context,			0, &task->named, 0 },
-		{ named && tasks->has_switches,	0, &task->named, task->switched.time },
-		{ named,    ARM_SPE_DOUBT_NO_CLUE, &task->named, 0 },
-		{ true,	    ARM_SPE_DOUBT_NO_CLUE, &recorded,	 0 },
+		{ task->per_thread,	&recorded,	0, 0 },
+		{ has_context,		&task->named,	0, 0 },
+		{ switched && lost,	&task->named,	0, ARM_SPE_DOUBT_LOST_SWITCHES },
+		{ switched,		&task->named,	task->switched.time, 0 },
+		{ named,		&task->named,	0, ARM_SPE_DOUBT_NO_CLUE },
+		{ true,			&recorded,	0, ARM_SPE_DOUBT_NO_CLUE },
 	}, *rule = rules;
 
 	while (!rule->applies)
@@ -106,7 +135,7 @@ static void choose(struct arm_spe_task *task, struct arm_spe_tasks *tasks, bool 
 	task->pid = rule->task->pid;
 	task->tid = rule->task->tid;
 	task->timed_from = rule->timed_from;
-	tasks->doubts |= rule->doubt;
+	doubt(task, tasks, rule->doubt);
 }
 
 int arm_spe_task__decide(struct arm_spe_task *task, struct arm_spe_tasks *tasks, u64 context)
@@ -114,8 +143,9 @@ int arm_spe_task__decide(struct arm_spe_task *task, struct arm_spe_tasks *tasks,
 	bool has_context = context != ARM_SPE_NO_CONTEXT && !task->per_thread;
 	pid_t tid = (pid_t)context == task->old_tid ? task->switched.tid : (pid_t)context;
 
+	task->is_guess = false;
 	if (has_context)
-		compare_pids(tasks, tid, task->switched.tid);
+		compare_pids(task, tasks, tid);
 
 	if (tasks->pids == ARM_SPE_PIDS_FOREIGN) {
 		has_context = false;
@@ -136,7 +166,10 @@ int arm_spe_task__decide(struct arm_spe_task *task, struct arm_spe_tasks *tasks,
 	}
 
 	if (has_context && task->pid == -1 && task->tid != task->recorded)
-		tasks->doubts |= ARM_SPE_DOUBT_UNKNOWN_TASK;
+		doubt(task, tasks, ARM_SPE_DOUBT_UNKNOWN_TASK);
+
+	if (arm_spe_task__is_alone(task, tasks))
+		task->is_guess = false;
 
 	task->context = context;
 	task->generation = tasks->generation;
@@ -155,6 +188,8 @@ void arm_spe_tasks__warn(const struct arm_spe_tasks *tasks)
 		  "Arm SPE: some records have no time that places them among the switches." },
 		{ ARM_SPE_DOUBT_UNKNOWN_TASK,
 		  "Arm SPE: context packets name unknown tasks, as in a container." },
+		{ ARM_SPE_DOUBT_LOST_SWITCHES,
+		  "Arm SPE: context switches may have been lost." },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(causes); i++) {
