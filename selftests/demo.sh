@@ -48,6 +48,10 @@ An entry is FROM/TO/EVENT/X/A/CYCLES/TYPE/SPEC. The first on a line is the sampl
 branch; the second is where the taken branch before it went, on cores that record it.
 EVENT is P (predicted) or M (mispredicted), then N if the branch was not taken.
 
-On an Arm server with SPE, record your own with:
-  perf record -e arm_spe/branch_filter=1/u -- COMMAND
+On an Arm server with SPE, record your own program, and turn the recording into
+profiles for BOLT, clang and GCC:
+  perf record -b -- ./program
+  perf data convert --to-profile profiles
+The conversion prints the commands that optimise the program. Without such a server,
+"make vm-round-trip" does all of this on an emulated one.
 EOF

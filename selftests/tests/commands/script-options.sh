@@ -33,20 +33,22 @@ mixed callchains.data callchains=yes
 
 first="0x401000/0x402000/P/-/-/7/COND/- 0x0/0x400ff0/-/-/-/0//-"
 second=0x402004/0x402008/MN/-/-/9/COND/-
-prints "-F brstack needs no --itrace" "$first
-	$second" "$PERF" script -F brstack
+# Without the binary: the range up to the first, and the second alone
+ranges="0x401000/0x402000/P/-/-/0/COND/- 0x1/0x400ff0/-/-/-/0//-
+	0x402004/0x402008/M/-/-/0/COND/-"
+prints "-F brstack needs no --itrace" "$ranges" "$PERF" script -F brstack
 for input in perf.data -; do
 	for fields in brstack brstacksym brstackoff hw:ip,brstack ip,brstackinsn; do
-		same_as "-i $input -F $fields implies --itrace=bl" \
-			"-F $fields" "-F $fields --itrace=bl"
+		same_as "-i $input -F $fields implies --itrace=R" \
+			"-F $fields" "-F $fields --itrace=R"
 	done
 	same_as "-i $input: so it does with a bare --itrace" \
-		"-F brstack --itrace" "-F brstack --itrace=bl"
+		"-F brstack --itrace" "-F brstack --itrace=R"
 done
 run "$PERF" script -F +brstack
 is "-F +brstack keeps every sample, and adds the stacks" \
 	"$(awk '{ print $6, $0 ~ "/COND/" }' <<<"$out" | xargs)" \
-	"branch: 1 instructions: 1 l1d-access: 0 tlb-access: 0 memory: 0 instructions: 0 branch: 1 instructions: 1"
+	"branch: 1 instructions: 0 l1d-access: 0 tlb-access: 0 memory: 0 instructions: 0 branch: 1 instructions: 0"
 prints "events named with --itrace win" "memory:" "$PERF" script --itrace=M -F event,brstack
 
 for input in callchains.data -; do
@@ -56,8 +58,7 @@ done
 run "$PERF" script -i - --itrace=bl -F +brstack <mixed.pipe
 like "the default columns of a pipe stay" "$out" '401000 \[unknown\] \(/synthetic/app\)'
 
-prints "a pipe needs no -i" "$first
-	$second" "$PERF" script -F brstack < <(cat mixed.pipe)
+prints "a pipe needs no -i" "$ranges" "$PERF" script -F brstack < <(cat mixed.pipe)
 
 prints "--itrace=b has period 1" $'1\n1' "$PERF" script --itrace=b -F period
 prints "--itrace=M has period 1" 1 "$PERF" script --itrace=M -F period

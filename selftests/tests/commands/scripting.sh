@@ -12,6 +12,7 @@ gen perf.data <<EOF
 task 100 app
 branch 0x1000 0x1004 cond not-taken miss pbt=0xff0
 branch 0x1010 0x2000 call not-retired
+branch 0x1020 0x3000 jump
 EOF
 
 cat >branches.py <<'EOF'
@@ -22,16 +23,17 @@ def process_event(event):
         print("%x" % raw["from"], raw["not_taken"], raw["type"], raw["spec"],
               "/".join(text[key] for key in ("pred", "not_taken", "type", "spec")))
 EOF
-for options in --itrace=bl ""; do
-	if "$PERF" check feature -q libpython; then
-		prints "Python script $options" "1000 True 1 0 M/N/COND/-
-			0 False 0 0 -/-//-
-			1010 False 4 1 P/-/CALL/SPEC_WRONG_PATH" \
-			"$PERF" script $options -s branches.py
-	else
-		skip "Python script $options" "perf is built without libpython"
-	fi
-done
+if "$PERF" check feature -q libpython; then
+	prints "Python script --itrace=bl" "1000 True 1 0 M/N/COND/-
+		0 False 0 0 -/-//-
+		1010 False 4 1 P/-/CALL/SPEC_WRONG_PATH
+		1020 False 2 0 P/-/UNCOND/-" \
+		"$PERF" script --itrace=bl -s branches.py
+	prints "by default it gets the stacks of R" "1020 False 2 0 P/-/UNCOND/-" \
+		"$PERF" script -s branches.py
+else
+	skip "Python script" "perf is built without libpython"
+fi
 
 cat >filter.c <<'EOF'
 #include <perf/perf_dlfilter.h>
@@ -60,11 +62,12 @@ int filter_event(void *data, const struct perf_dlfilter_sample *sample, void *ct
 EOF
 if [ -d "$PERF_SOURCE/tools/perf/include" ]; then
 	checked cc -shared -fPIC -I"$PERF_SOURCE/tools/perf/include" -o filter.so filter.c
-	for options in --itrace=bl ""; do
-		prints "dlfilter $options" "miss=1 not_taken=1 1000/1/1/0 0/0/0/0
-			miss=0 not_taken=0 1010/0/4/1" \
-			"$PERF" script $options --dlfilter ./filter.so
-	done
+	prints "dlfilter --itrace=bl" "miss=1 not_taken=1 1000/1/1/0 0/0/0/0
+		miss=0 not_taken=0 1010/0/4/1
+		miss=0 not_taken=0 1020/0/2/0" \
+		"$PERF" script --itrace=bl --dlfilter ./filter.so
+	prints "by default it gets the stacks of R" "miss=0 not_taken=0 1020/0/2/0" \
+		"$PERF" script --dlfilter ./filter.so
 else
 	skip "dlfilter" "no perf_dlfilter.h under $PERF_SOURCE"
 fi

@@ -1,6 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# A recording with the mark of perf record -b is read as --itrace=R, and no other is.
+# A recording with the mark of perf record -b is read as --itrace=R. perf script gives
+# the stacks of R for any other too.
 # groups: external
 
 # shellcheck source=selftests/lib/tap.sh
@@ -57,6 +58,9 @@ as_plain --itrace=bl1 script -F brstack --itrace=bl1
 as_plain --itrace=i script --itrace=i
 as_plain --itrace=b report --stdio --itrace=b
 as_plain --itrace=bl report --stdio --itrace=bl --total-cycles
+as_plain -b report --stdio -n --sort mispredict
+as_plain -b report --stdio -n --fields sample,cycles
+as_plain -b report --stdio --total-cycles
 as_plain --no-itrace script --show-mmap-events --no-itrace
 
 output plain.data script --itrace=R >expected
@@ -111,18 +115,47 @@ for file in plain marked; do
 done
 same_files "a mark that outlives its trace does nothing" marked.report plain.report
 
-advice="perf inject --itrace=R --strip"
+# No branch leads to leaf(), which has the first.
+cat >misses <<EOF
+task 100 app
+$APP build-id=$APP_ID
+branch 0x401048 0x700000 indirect latency=6
+branch 0x401004 0x401008 cond not-taken miss latency=1
+branch 0x401004 0x401008 cond not-taken miss latency=1
+branch 0x401004 0x401020 cond miss latency=2
+EOF
+for format in file pipe; do
+	gen misses.data marked=yes format=$format <misses
+	is "report counts the misses of branches not taken [$format]" \
+		"$(output misses.data report --stdio -q -b -n --sort mispredict | awk '$3 == "Y" { print $2 }')" 3
+done
+gen misses.data marked=yes <misses
+is "--total-cycles has a function that no branch leads to, and both sums are whole" \
+	"$(output misses.data report --stdio -q --total-cycles | awk '/^ *[0-9]/ { print $1, $2, $3 }')" \
+	$'60.00% 6 85.71%\n40.00% 4 14.29%'
+
+for form in format=file format=pipe; do
+	gen form.data $form <description
+	stacks -i form.data >got
+	same_files "script gives the stacks of R without the mark [$form]" got ranges
+done
 run "$PERF" script -i plain.data -F pid,brstack
-like "the converters' command on a plain file gives advice" "$err" "$advice"
-printf %s "$out" >got
-run "$PERF" script -i plain.data -F pid,brstack --itrace=bl
-printf %s "$out" >expected
-same_files "and the stacks of bl" got expected
-silent "there is none with --itrace" "$advice"
-run "$PERF" script -i plain.data
-silent "nor without stacks" "$advice"
-run "$PERF" script -i marked.data -F pid,brstack
-silent "nor for a marked file" "$advice"
+silent "and no advice" "perf inject|poor"
+
+gen loads.data <<EOF
+task 100 app
+$APP build-id=$APP_ID
+load 0x401000 0x7000 events=0x16
+branch 0x401004 0x401008 cond not-taken
+EOF
+output loads.data script --itrace=fmtMabi >expected
+run "$PERF" script -i loads.data
+printf '%s\n' "$out" >got
+same_files "without stacks, such a recording keeps its loads" got expected
+silent "and has no summary of R" "ranges"
+is "it keeps them beside the stacks too" \
+	"$(output loads.data script -F +brstack | awk '{ print $6 ($0 ~ "/0x1[^0-9a-f]" ? "range" : "") }' | xargs)" \
+	"l1d-access: tlb-access: memory: instructions: branch:range instructions:"
 
 for form in format=file format=pipe killed=yes; do
 	gen form.data "$form" <description

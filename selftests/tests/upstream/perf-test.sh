@@ -33,8 +33,6 @@ suites=(
 	"Arm SPE stages"
 )
 
-[ "$BASE" = 6.1 ] || suites+=("Arm SPE in place of branch stacks")
-
 for suite in "${suites[@]}"; do
 	run "$PERF" test "$suite"
 	results=$(sed -En 's/.*: (Ok|FAILED!|Skip).*/\1/p' <<<"$out"$'\n'"$err" | sort -u)
