@@ -4,6 +4,7 @@
 #
 # The CPU time from a recording of SQLite to BOLT's profile, with --to-profile and
 # with unpatched mainline; and the memory of --to-profile at ten times the size.
+# Each recording has 4 million records of 64 bytes.
 
 # shellcheck source=scripts/lib/common.sh
 . "$(dirname "$0")/../../scripts/lib/common.sh"
@@ -13,6 +14,7 @@
 RECORDS=4000000
 RUNS=${RUNS:-3}
 PROGRAM=$BUILD/sqlite-bench/program
+PIE=$BUILD/sqlite-bench/pie/program
 
 # timed NAME COMMAND...
 timed() {
@@ -46,26 +48,32 @@ private_home "$SCRATCH/home"
 build_tools truth.so measure
 use_sqlite 2
 [ -x "$PROGRAM" ] || compile "${PROGRAM%/*}" static
+[ -x "$PIE" ] || compile "${PIE%/*}" static -fPIE -static-pie
 cd "$SCRATCH"
 mkdir peer && ln -s "$PEER" peer/perf
 
 emulate "${PROGRAM%/*}" run period=1,jitter=8
-describe run | awk -v most=$RECORDS '(records += $1 == "branch") <= most' >description
+describe run | awk -v most=$RECORDS '$1 == "branch" { records++; $0 = $0 " size=64" }
+				     records <= most' >description
 [ "$(grep -c ^branch description)" = $RECORDS ] || die "the run was too short"
 "$SPE_GEN" -o perf.data <description
+"$TOP/selftests/bench/server.sh" "$PIE" $RECORDS | "$SPE_GEN" -o server.data
 
 for ((run = 0; run < RUNS; run++)); do
+	timed server-script "$PEER" script -i server.data --itrace=bl -F pid,brstack
+	timed server-convert "$PERF" data convert -i server.data --to-profile server
 	timed script "$PEER" script -i perf.data --itrace=bl -F pid,brstack
 	timed convert "$PERF" data convert -i perf.data --to-profile out
 	PATH=$SCRATCH/peer:$PATH timed spe perf2bolt "$PROGRAM" --spe -p perf.data -o theirs.fdata
 	timed pa perf2bolt "$PROGRAM" --pa -p out/program.bolt -o ours.fdata
 done
-[[ -s theirs.fdata && -s ours.fdata ]] || die "a profile is empty"
+[[ -s theirs.fdata && -s ours.fdata && -s server/program.bolt ]] || die "a profile is empty"
 
 printf '\nSQLite, %d records, %d MB: CPU time, the least of %d runs\n' $RECORDS \
 	$(($(stat -c %s perf.data) >> 20)) "$RUNS"
 printf '%-24s %10s %10s %7s\n' '' mainline ours ratio
-row "perf alone" "$(least script)" "$(least convert)"
+row "48 processes, 64 CPUs" "$(least server-script)" "$(least server-convert)"
+row "one process, one CPU" "$(least script)" "$(least convert)"
 row "the whole way to .fdata" "$(least spe)" "$(least convert)" "$(least pa)"
 
 tenfold | "$SPE_GEN" -o perf.data

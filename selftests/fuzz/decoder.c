@@ -3,7 +3,8 @@
  * libFuzzer target for the SPE record decoder and the metadata parser.
  *
  * Beyond what the sanitizers see, the decoder must agree with a plain reading
- * of the architecture on where each record ends and whether it is whole.
+ * of the architecture on where each record ends and whether it is whole. The
+ * learnt layouts must agree with the decoder on everything.
  */
 
 #include <errno.h>
@@ -15,7 +16,8 @@
 #include <linux/types.h>
 
 #include "arm-spe.h"
-#include "arm-spe-metadata.h"
+#include "arm-spe/layouts.h"
+#include "arm-spe/metadata.h"
 #include "arm-spe-decoder/arm-spe-decoder.h"
 #include "debug.h"
 
@@ -137,6 +139,27 @@ static void fuzz_records(const u8 *data, size_t size)
 	CHECK(arm_spe_decode_record(&decoder, &bytes) == 0);
 }
 
+/* The second pass meets each record with all that the first has learnt */
+static void fuzz_layouts(const u8 *data, size_t size)
+{
+	struct arm_spe_layouts layouts = {};
+
+	for (int pass = 0; pass < 2; pass++) {
+		struct arm_spe_buffer bytes = { .buf = data, .len = size }, same = bytes;
+		struct arm_spe_decoder plain = {}, quick = {};
+		int ret;
+
+		do {
+			ret = arm_spe_decode_record(&plain, &bytes);
+			CHECK(arm_spe_layouts__decode(&layouts, &quick, &same) == ret);
+			CHECK(!memcmp(&quick, &plain, sizeof(plain)));
+			CHECK(!memcmp(&same, &bytes, sizeof(bytes)));
+		} while (ret);
+	}
+
+	arm_spe_layouts__exit(&layouts);
+}
+
 /* What "perf report -D" does */
 static void fuzz_packets(const u8 *data, size_t size)
 {
@@ -189,6 +212,7 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 	CHECK(sink);
 
 	fuzz_records(data, size);
+	fuzz_layouts(data, size);
 	fuzz_packets(data, size);
 	fuzz_metadata(data, size, sink);
 	return 0;

@@ -25,7 +25,7 @@ clang-22 -std=gnu11 -O1 -g -D_GNU_SOURCE -funsigned-char -fno-strict-aliasing \
 	-Iinclude -I"$util" -I"$util/include" -I"$tools/perf" -I"$tools/include" \
 	-I"$tools/include/uapi" -I"$tools/lib" -I"$tools/lib/perf/include" \
 	-idirafter "$tools/arch/arm64/include" -idirafter "$tools/arch/x86/include" \
-	"$here/decoder.c" "$util"/arm-spe-decoder/*.c "$util/arm-spe-metadata.c" \
+	"$here/decoder.c" "$util"/arm-spe-decoder/*.c "$util"/arm-spe/{layouts,metadata}.c \
 	"$tools"/lib/{zalloc,vsprintf}.c -o fuzz-decoder
 
 # To start from: a branch with a previous target, and metadata for one CPU.
@@ -41,6 +41,8 @@ word() {
 	printf '\xb4' && word 30
 	printf '\x71' && word 40
 } >corpus/branch
+# A layout serves only where more records follow.
+cat corpus/{branch,branch,branch,branch} >corpus/branches
 word 02 04 08 01 10 00 04 41 08 10 00 >corpus/metadata
 
 ./fuzz-decoder -seed="${FUZZ_SEED:-1}" -max_total_time="$2" -max_len=512 -timeout=10 \

@@ -209,4 +209,42 @@ done
 in_forms "40000 switches wait for their trace data" "100 1000" \
 	"mode=system-wide context=no index=no" <switches
 
+# The events that told of task 300 were lost, and so were the switches to it and to 200.
+lost="event 2 words=1,5 sample-id"
+in_forms "lost events are not taken for a container" "300 1000
+	200 1010" mode=system-wide "mode=system-wide format=pipe" <<EOF
+task 200 other
+task 100 app
+switch 0 100
+$lost
+branch 0x1000 0x2000 context=300
+branch 0x1010 0x2000 context=200
+EOF
+
+# lost_at TIME: a record of CPU 0 at that time, which loses events between 3000 and 5000.
+lost_at() {
+	gen perf.data mode=system-wide context=no "format=$format" <<-EOF
+		task 100 app
+		switch 0 100 time=2000
+		comm app time=3000
+		comm app time=4500 cpu=1
+		$lost time=5000
+		switch 200 100 time=6000
+		branch 0x1000 0x2000 time=$1
+	EOF
+	run "$PERF" script --itrace=b -F tid
+}
+
+for format in file pipe; do
+	for time in 2500 6500; do
+		lost_at $time
+		silent "a loss casts no doubt on a record at $time [$format]" "could be inaccurate"
+	done
+	for time in 4000 5500; do
+		lost_at $time
+		like "a loss casts doubt on a record at $time [$format]" "$err" \
+			"switches may have been lost"
+	done
+done
+
 done_testing
