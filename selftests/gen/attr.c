@@ -5,6 +5,7 @@
 #include "settings.h"
 
 #define SPE_TS_ENABLE	BIT(0)
+#define SPE_JITTER	(1ULL << 16)
 
 /* Positions of the one-bit fields of struct perf_event_attr. */
 enum {
@@ -94,12 +95,16 @@ static u64 flags(enum attr attr)
 
 void put_attr(struct blob *blob, enum attr attr)
 {
+	u64 spe_config = settings.ts_enable * SPE_TS_ENABLE | settings.jitter * SPE_JITTER;
 	const struct {
 		u32 type;
 		u64 config;
 		u64 period;
+		u64 config1;
+		u64 config2;
 	} events[] = {
-		[ATTR_SPE] = { settings.pmu_type, settings.ts_enable ? SPE_TS_ENABLE : 0, 4096 },
+		[ATTR_SPE] = { settings.pmu_type, spe_config, settings.period,
+			       settings.event_filter, settings.min_latency },
 		[ATTR_CYCLES] = { PERF_TYPE_HARDWARE, PERF_COUNT_HW_CPU_CYCLES, 100000 },
 		[ATTR_TRACKING] = { PERF_TYPE_SOFTWARE, PERF_COUNT_SW_DUMMY, 1 },
 	};
@@ -113,7 +118,9 @@ void put_attr(struct blob *blob, enum attr attr)
 	put_u64(blob, sample_type(attr));
 	put_u64(blob, PERF_FORMAT_ID);
 	put_u64(blob, flags(attr));
-	put_zeros(blob, 24);	/* wakeup_events to config2 */
+	put_zeros(blob, 8);	/* wakeup_events and bp_type */
+	put_u64(blob, events[attr].config1);
+	put_u64(blob, events[attr].config2);
 	put_u64(blob, branch_sample_type(attr));
 	put_zeros(blob, settings.attr_size);
 

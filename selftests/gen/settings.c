@@ -70,6 +70,10 @@ void settings_resolve(void)
 
 	s->spe = line_bool(&given, "spe", true);
 	s->marked = line_bool(&given, "marked", false);
+	s->period = line_value(&given, "period", 4096);
+	s->jitter = line_bool(&given, "jitter", false);
+	s->event_filter = line_value(&given, "event-filter", 0);
+	s->min_latency = line_value(&given, "min-latency", 0);
 	s->callchains = line_bool(&given, "callchains", false);
 	s->hw_index = line_bool(&given, "hw-index", false);
 	s->branch_stacks = line_bool(&given, "branch-stacks", s->hw_index);

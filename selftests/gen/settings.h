@@ -38,6 +38,10 @@ struct settings {
 
 	bool spe;
 	bool marked;
+	u64 period;
+	bool jitter;
+	u64 event_filter;
+	u64 min_latency;
 	bool cycles;
 	bool callchains;
 	bool branch_stacks;

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash disable=SC2034
 #
-# For tests of --itrace=R: builds flow.S as the program "app" and the library "lib.so".
+# For tests of --itrace=R and --to-profile: builds flow.S as the program "app" and the library "lib.so".
 
 need aarch64-linux-gnu-gcc
 

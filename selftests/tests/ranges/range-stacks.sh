@@ -53,19 +53,15 @@ gives "into readable code: both ranges" "401010/1 901048/401010 RET 1/901040" \
 	"branch 0x901048 0x401010 indirect return pbt=0x901040"
 gives "out of it: none" "401010/901040 IND_CALL" "branch 0x401010 0x901040 indirect pbt=0x401010"
 
-gives "code that contradicts one record gives it no range" "401048/1 40100c/401040 CALL
-401008/401040
-401048/1 40100c/401040 CALL" \
-	"branch 0x40100c 0x401040" "branch 0x401008 0x401040" "branch 0x40100c 0x401040"
 wrong=("branch 0x40100c 0x401020 pbt=0x401000" "branch 0x401008 0x401040 pbt=0x401000")
 right="branch 0x401048 0x401010 indirect pbt=0x401040"
-gives "each branch is judged by itself" "40100c/401020 1/401000
+gives "with a build-id in the mapping, each branch is judged by itself" "40100c/401020 1/401000
 401008/401040 1/401000
-401010/1 401048/401010 RET" "${wrong[@]}" "$right"
-gives "in any order" "401010/1 401048/401010 RET
-40100c/401020 1/401000
-401008/401040 1/401000" "$right" "${wrong[@]}"
+401010/1 401048/401010 RET" "$APP build-id=$APP_ID" "${wrong[@]}" "$right"
 like "and the binary is named" "$(<summary)" " 2 in $TMP/app: the file lacks the code that ran"
+gives "without, a file that lacks branches gives no more ranges" "40100c/401020 1/401000
+401008/401040 1/401000
+401048/401010 1/401040" "${wrong[@]}" "$right"
 
 gives "a branch that raised an exception and did not retire gives nothing" \
 	"401004/1 401018/401000 UNCOND" \

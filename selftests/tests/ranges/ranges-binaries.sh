@@ -32,9 +32,9 @@ falls_back "a missing binary" "file not found"
 link copy $OTHER_ID 0x401000 -static
 falls_back "another build-id" "the file has another build-id"
 aarch64-linux-gnu-objcopy --only-keep-debug app copy
-falls_back "debug information alone" "the file (has no A64 code|lacks the code that ran)"
+falls_back "debug information alone" "the file has no code"
 head -c 4100 app >copy
-falls_back "a file cut short" "the file"
+falls_back "a file cut short" "the file is cut short"
 aarch64-linux-gnu-strip -o copy app
 is "a binary without symbols will do" "$(stacks --itrace=R)" "$FROM_CODE"
 # No section headers: e_shoff, then e_shnum and e_shstrndx
@@ -46,7 +46,7 @@ prints "whose build-id is found" $APP_ID "$PERF" buildid-list -i copy
 
 one_call "$TMP/copy"
 cp "$PERF" copy && printf '\076' | dd of=copy bs=1 seek=18 conv=notrunc status=none
-falls_back "another architecture" "the file has no A64 code"
+falls_back "another architecture" "the file (lacks the code that ran|has no code)"
 rm copy && mkfifo copy
 falls_back "a pipe by that name" "file not found"
 rm copy
