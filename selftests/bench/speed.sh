@@ -142,12 +142,12 @@ grows() {
 		"$(awk "BEGIN { print $large / $small }")" "$mb"
 }
 
-# threads COUNT FORMAT: each has a buffer of its own, and exits.
+# threads COUNT FORMAT: each has a name and a buffer of its own, and exits.
 threads() {
 	gen perf.data mode=per-thread "format=$2" < <(awk -v count="$1" 'BEGIN {
 		print "task 100 app"
 		for (tid = 101; tid <= 100 + count; tid++) {
-			print "task 100\nfork 100/" tid "\ntask 100/" tid
+			print "task 100\nfork 100/" tid "\ntask 100/" tid " worker-" tid
 			for (i = 0; i < 10; i++)
 				print "branch 0x401000 0x402000"
 			print "exit"
