@@ -78,7 +78,7 @@ printf '%s\n' "task 100 app" "$APP" "$CALL"{,,,,}{,,,,} | record whole.data
 refuses "and beside a good recording" "perf.data: 1 of 3 .* no mapping" \
 	"${CONVERT[@]}" --strict -i whole.data -i perf.data
 printf '%s\n' "task 100 app" "$APP" "$CALL" | record untimed.data mode=per-thread
-refuses "--time without times" "for want of an exact time, 1 sample" \
+refuses "--time without times" "--time drops 1 sample" \
 	"${CONVERT[@]}" -i untimed.data --time 500,600
 "$PERF" inject -i untimed.data --itrace=R -o stacks.data 2>/dev/null
 refuses "and in samples" "for want of an exact time" "${CONVERT[@]}" -i stacks.data --time 500,
