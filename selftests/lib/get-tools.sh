@@ -10,6 +10,7 @@
 #   mold-N    ld.mold
 #   go-N      go and pprof
 #   rust      no command: the system's standard library for AArch64, as a --sysroot
+#   clang-rt  no command: clang's library for instrumented programs, as a -resource-dir
 #
 # selftests/lib/tools.txt lists the versions.
 
@@ -23,6 +24,15 @@ TRIPLE=aarch64-linux-gnu
 suite_of() {
 	awk -v tool="$1" '$1 == tool { print $2 }' "$TOP/selftests/lib/tools.txt" | grep . ||
 		die "selftests/lib/tools.txt has no tool '$1'"
+}
+
+use_suite() {
+	local suites=("$1")
+	case $1 in
+	system) suites=() ;;
+	experimental) suites+=(unstable) ;;
+	esac
+	start_apt "$(dpkg --print-architecture)" "${suites[@]}"
 }
 
 # unpack PACKAGE...: into the current folder, with all that they depend on
@@ -59,11 +69,10 @@ use_own_libraries() {
 }
 
 get_llvm() {
-	local packages=("llvm-$1") name
-	(($1 < 15)) || packages+=("bolt-$1")
-	unpack "${packages[@]}"
+	local name
+	unpack "llvm-$1" "bolt-$1"
 	for name in perf2bolt llvm-bolt merge-fdata llvm-profgen llvm-profdata; do
-		[ ! -e "usr/lib/llvm-$1/bin/$name" ] || ln -s "../usr/lib/llvm-$1/bin/$name" commands
+		ln -s "../usr/lib/llvm-$1/bin/$name" commands
 	done
 	use_own_libraries "usr/lib/llvm-$1/bin"
 }
@@ -104,6 +113,12 @@ get_rust() {
 	ln -s usr sysroot
 }
 
+get_clang() {
+	unpack_packages arm64 '' . libclang-rt-22-dev
+	ln -s usr/lib/llvm-22/lib/clang/22/lib lib
+	ln -s /usr/lib/llvm-22/lib/clang/22/include include
+}
+
 [[ $# -gt 0 && $1 != -* ]] || usage
 lock "$BUILD/tools"
 make_scratch
@@ -114,15 +129,14 @@ done | sort -u >"$SCRATCH/missing"
 
 while read -r -u 3 suite tool; do
 	say "Fetching $tool from $suite"
-	# The packages of experimental depend on those of unstable.
-	if [[ $suite != "${current:-}" && $suite != system ]]; then
-		# shellcheck disable=SC2086
-		start_apt "$(dpkg --print-architecture)" ${suite/experimental/unstable experimental}
+	if [ "$suite" != "${current:-}" ]; then
+		use_suite "$suite"
 		current=$suite
 	fi
 	mkdir -p "$SCRATCH/$tool/commands"
 	cd "$SCRATCH/$tool"
 	"get_${tool%-*}" "${tool#*-}"
+	# Debian 12's packages may have a /bin, which nothing here needs.
 	rm -rf bin
 	mv commands bin
 	replace "$SCRATCH/$tool" "$BUILD/tools/$tool"
