@@ -61,7 +61,7 @@ is_named "a binary that is cut" "copy: 1 sample left out: the file is cut short"
 printf '%s\n' "task 100 app" "$APP build-id=$APP_ID" "$CALL" "branch 0x401008 0x401040" |
 	record perf.data
 is_named "code that changed as it ran" "$TMP/app: 1 sample left out" app.bolt
-like "the table says how much" "$out" "^ +1 left out: the file lacks the code"
+like "the table says how much" "$(xargs <<<"$out")" " 1 - left out $TMP/app the code was patched"
 recording "$TMP/app" "buffer collision"
 is_named "collisions" "perf.data: samples collided.* in 1 buffer" "app.bolt lib.so.bolt"
 recording "$TMP/app" "buffer truncated"

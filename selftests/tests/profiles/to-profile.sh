@@ -189,7 +189,8 @@ convert -i with-kcore -k "$TMP/vmlinux"
 like "which without a build-id cannot be checked" "$status $err" "^[1-9].*nothing shows that the file"
 sed '/build-id/d; s/20100c/201008/' kernel.txt | record kernel.data
 convert -i kernel.data -k "$TMP/vmlinux"
-like "a vmlinux that lacks the branches gets no profile" "$out" "vmlinux lacks the code that ran"
+like "a vmlinux that lacks the branches gets no profile" "$(xargs <<<"$out")" \
+	"left out $TMP/vmlinux the file lacks the code that ran"
 
 # weighs NAME EXPECTED SETTING...: the count of ten samples
 weighs() {
