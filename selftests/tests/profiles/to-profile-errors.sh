@@ -120,7 +120,8 @@ recording "$TMP/gone/app"
 run "${CONVERT[@]}"
 like "an old file of a binary that is now missing is set aside" "$err" "is now out/app.bolt.old"
 is "so that no script takes it" "$(cd out && echo app.bolt*)" app.bolt.old
-recording "$TMP/app" && run "${CONVERT[@]}"
+recording "$TMP/app" && echo old >out/app.llvm && run "${CONVERT[@]}"
+is "as is one in the form of an earlier release" "$(cd out && echo app.llvm*)" app.llvm.old
 mkdir a && link a/app $OTHER_ID 0x401000 -static
 recording "$TMP/app" "mmap 0x500000 0x3000 $TMP/a/app" "branch 0x50100c 0x501040"
 run "${CONVERT[@]}"
