@@ -35,6 +35,23 @@ use_workload() {
 	long_arguments=($((10 * $1)))
 }
 
+# use_lua ROUNDS: chooses Debian's source of Lua, with our script.
+use_lua() {
+	local dir source
+	dir=$(dirname "$SELFTESTS")/build/lua
+	[ -d "$dir" ] || "$SELFTESTS/bench/get-source.sh" lua5.4 "$dir" >&2
+	main_source=$dir/src/lua.c
+	library_sources=()
+	for source in "$dir"/src/*.c; do
+		[[ $source == */lua.c || $source == */luac.c ]] || library_sources+=("$source")
+	done
+	headers=("$dir"/src/*.h)
+	# Lua would seed its hashes from the time.
+	program_flags=('-Dluai_makeseed(L)=0')
+	arguments=("$SELFTESTS/workload/work.lua" "$1")
+	long_arguments=("$SELFTESTS/workload/work.lua" $((10 * $1)))
+}
+
 # use_sqlite SIZE: chooses the benchmark in Debian's source of SQLite.
 use_sqlite() {
 	local dir
@@ -146,8 +163,8 @@ convert() {
 from_counts() {
 	local counts=$2/${1##*/}
 	quietly perf2bolt "$1" --pa -p "$counts.bolt" -o "$3.fdata" &&
-		quietly llvm-profgen --binary="$1" --unsymbolized-profile="$counts.llvm" \
-			--format=text --output="$3.prof"
+		quietly llvm-profgen --binary="$1" --unsymbolized-profile="$counts.profgen" \
+			--use-offset=0 --format=text --output="$3.prof"
 }
 
 # edge_overlap FDATA FDATA [inner]: the sum over all lines of the smaller of their two
