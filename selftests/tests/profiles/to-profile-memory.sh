@@ -25,12 +25,15 @@ farm() {
 	printf '%s\n' "task 100 make" "$APP"
 	awk -v n=$TASKS -v life="$1" 'BEGIN {
 		for (i = 1000; i < 1000 + n; i++)
-			printf "task 100\n" life "round\nround\nexit\n", i, i, i, i
+			printf "task 100\n" life "round\nround\nexit\n", i, i, i, i, i
 	}'
 }
 
 fits "short processes through a pipe" $TASKS -d 24576 -i - < <(
 	farm "fork %d\ntask %d cc1 exec\n$APP\nmmap 0x700000 0x3000 /tmp/test%d.so\n$CALL\n" |
+		record - format=pipe mode=system-wide)
+fits "an exec from a thread" $TASKS -d 24576 -i - < <(
+	farm "fork %d\ntask %d\nfork %d/9%d\ntask %d cc1 exec\n$APP\n$CALL\n" |
 		record - format=pipe mode=system-wide)
 fits "threads with a name each" $TASKS -d 24576 -i - < <(
 	farm "fork 100/%d\ntask 100/%d pool-%d\n$CALL\n" | record - format=pipe)

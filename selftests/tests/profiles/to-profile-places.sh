@@ -92,10 +92,34 @@ lost "$CALL"
 has "after lost events, branches that the file bears out count" lib.so.bolt \
 	"B 100c 1040 2 0 F 1040 1048 2"
 lost "$CALL" "branch 0x701008 0x701040"
-has "but none of a process in which some are not the file's" lib.so.bolt "$CALLED"
+has "but none if some are not the file's" lib.so.bolt "$CALLED"
 like "and the table says so" "$(xargs <<<"$out")" " 2 - left out $TMP/lib.so the task or its mappings"
 lost "branch 0x701004 0x701008 cond not-taken"
 has "nor those that any code could have" lib.so.bolt "$CALLED"
+
+lost "fork 300" "task 300" "$CALL" "fork 301" "task 301" "branch 0x701004 0x701008 cond not-taken"
+has "processes prove it together, so that no outcome is favoured" lib.so.bolt \
+	"B 100c 1040 2 0 F 1004 100c 1 F 1040 1048 2"
+
+printf '%s\n' "task 100 app" "$LIB" "task 200 other" "$LIB" "branch 0x701048 0x701010 indirect" |
+	record perf.data context=no
+"$PERF" inject --itrace=R -i perf.data -o stacks.data 2>summary
+like "perf inject makes no sample of a guess" "$(<summary)" "1 dropped: the task or its mappings"
+
+printf '%s\n' "task 100 app" "$LIB" "mmap 0x701000 0x1000 //anon" "$CALL" \
+	"branch 0x702008 0x701010 indirect" | record perf.data
+convert
+like "a branch into the moved part of a text stays whole" "$(counts out/lib.so.bolt)" " B 2008 1010 1 0 "
+
+printf '%s\n' "task 100 app" "$LIB" "$CALL" "branch 0x5000 0x701010 indirect" | record perf.data
+convert
+like "only a return shows that the call before its target ran" "$(counts out/lib.so.bolt)" " F 1010 1010 1 "
+
+# Below --symfs there is no such file, but in the root of this script there is.
+printf '%s\n' "task 4000001 gone" "mmap 0x700000 0x3000 $TMP/lib.so build-id=$LIB_ID" "$CALL" \
+	"task $$ live" "mmap 0x700000 0x3000 $TMP/lib.so build-id=$LIB_ID" "$CALL" | record perf.data
+convert --symfs root
+has "a live process leads to a file that a dead one did not" lib.so.bolt "$CALLED"
 
 # endless: a pipe, and then the file "fed" once the reader must have had some of it.
 endless() {

@@ -29,6 +29,15 @@ stack "$APP" 0x401048/0x401010 0x40100c/0x401040 period=5120
 has "the entries share the period" app.bolt \
 	"B 40100c 401040 10 0 B 401048 401010 10 0 F 401040 401048 10"
 
+{
+	printf '%s\n' "task 100 app" "$APP build-id=$APP_ID"
+	repeat 128 "sample 0x401000 0x401048/0x401010 0x40100c/0x401040 period=4"
+	echo "sample 0x401000 0x401018/0x401000 0x401008/0x401040"
+} | gen perf.data spe=no branch-stacks=yes
+convert
+has "a short one too; and a stack with an entry that the file lacks is left out" app.bolt \
+	"B 40100c 401040 1 0 B 401048 401010 1 0 F 401040 401048 1"
+
 command -v clang-22 >/dev/null || { skip "LBR" "clang-22 is not installed"; done_testing; }
 
 clang-22 --target=x86_64-linux-gnu -fuse-ld=lld -nostdlib -static -Wl,-Ttext=0x401000 \
