@@ -10,13 +10,9 @@
 #include "tests.h"
 #include "util/debug.h"
 #include "util/event.h"
-#include "util/sample.h"
-#include "util/symbol.h"
 #include "util/code/place.h"
-#include "util/thread.h"
 #include "util/util.h"
 
-#define PID		100
 #define LINK_ADDRESS	0x400000
 #define CODE_OFFSET	0x100
 #define MAP_SIZE	0x1000
@@ -73,22 +69,20 @@ static bool write_program(int fd)
 	return write(fd, &file, sizeof(file)) == sizeof(file);
 }
 
-int a64_program__map(struct a64_program *app, struct task_code *code, u64 start, const char *name)
+int a64_program__map(struct code_places *places, u64 start, const char *name, u64 time)
 {
-	struct perf_sample sample = { .cpumode = PERF_RECORD_MISC_USER };
 	union perf_event event = {
 		.mmap = {
 			.header = { .type = PERF_RECORD_MMAP, .misc = PERF_RECORD_MISC_USER },
-			.pid = PID,
-			.tid = PID,
+			.pid = A64_PROGRAM_PID,
+			.tid = A64_PROGRAM_PID,
 			.start = start,
 			.len = MAP_SIZE,
 		},
 	};
 
 	scnprintf(event.mmap.filename, sizeof(event.mmap.filename), "%s", name);
-	return task_code__side_band(code, &event) ?:
-	       machine__process_event(&app->machine, &event, &sample);
+	return code_places__event(places, &event, time, /*horizon=*/0);
 }
 
 int a64_program__test(int (*test)(struct a64_program *app))
@@ -105,10 +99,7 @@ int a64_program__test(int (*test)(struct a64_program *app))
 	fd = creat(app.path, 0600);
 
 	if (fd >= 0 && write_program(fd) && !machine__init(&app.machine, "", HOST_KERNEL_ID)) {
-		app.thread = machine__findnew_thread(&app.machine, PID, PID);
-		if (app.thread)
-			ret = test(&app);
-		thread__put(app.thread);
+		ret = test(&app);
 		machine__exit(&app.machine);
 	}
 

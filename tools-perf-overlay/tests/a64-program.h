@@ -7,26 +7,26 @@
 
 #include "util/machine.h"
 
-struct task_code;
+#define A64_PROGRAM_PID	100
+
+struct code_places;
 
 /**
- * struct a64_program - a small binary, and a task that can map it.
+ * struct a64_program - a small binary.
  * @dir: a temporary directory
  * @path: the binary, which is "app" in @dir
- * @machine: has no other task
- * @thread: that task
+ * @machine: an empty one
  */
 struct a64_program {
 	char		dir[32];
 	char		path[PATH_MAX];
 	struct machine	machine;
-	struct thread	*thread;
 };
 
 /* Returns what @test does, or TEST_SKIP or TEST_FAIL if there can be no program. */
 int a64_program__test(int (*test)(struct a64_program *app));
 
-/* Tells @code and the machine that the task mapped a page of @name at @start. */
-int a64_program__map(struct a64_program *app, struct task_code *code, u64 start, const char *name);
+/* Tells @places that the process A64_PROGRAM_PID mapped a page of @name at @start. */
+int a64_program__map(struct code_places *places, u64 start, const char *name, u64 time);
 
 #endif /* __PERF_TESTS_A64_PROGRAM_H */

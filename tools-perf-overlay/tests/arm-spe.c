@@ -11,6 +11,7 @@
 
 #include "tests.h"
 #include "util/arm-spe/branch.h"
+#include "util/arm-spe/layouts.h"
 #include "util/arm-spe-decoder/arm-spe-decoder.h"
 #include "util/branch.h"
 #include "util/debug.h"
@@ -21,11 +22,15 @@
 
 #define PC(addr)	0xb0, LE64(addr)
 #define TGT(addr)	0xb1, LE64(addr)
+#define VA(addr)	0xb2, LE64(addr)
+#define PA(addr)	0xb3, LE64(addr)
 #define PBT(addr)	0xb4, LE64(addr)
 #define BRANCH(kind)	0x4a, (kind)
 #define LOAD		0x49, 0
 #define EVENTS(bits)	0x62, LE32(bits)
 #define LATENCY(n)	0x98, LE16(n)
+#define CONTEXT(tid)	0x65, LE32(tid)
+#define SOURCE(n)	0x53, LE16(n)
 #define TS(t)		0x71, LE64(t)
 #define END		0x01
 
@@ -209,9 +214,71 @@ static int test__stacks(struct test_suite *test __maybe_unused, int subtest __ma
 	return ret;
 }
 
+static bool layouts_agree(struct arm_spe_layouts *layouts, const u8 *data, size_t len)
+{
+	struct arm_spe_buffer bytes = { .buf = data, .len = len }, same = bytes;
+	struct arm_spe_decoder plain, quick;
+	int ret;
+
+	memset(&plain, 0, sizeof(plain));
+	memset(&quick, 0, sizeof(quick));
+	do {
+		ret = arm_spe_decode_record(&plain, &bytes);
+		if (arm_spe_layouts__decode(layouts, &quick, &same) != ret ||
+		    memcmp(&quick, &plain, sizeof(plain)) || same.buf != bytes.buf ||
+		    same.len != bytes.len || same.offset != bytes.offset)
+			return false;
+	} while (ret);
+
+	return true;
+}
+
+/* Learns a record, and then reads it with each of its bits changed */
+static bool layout_matches(const struct bytes *record)
+{
+	struct arm_spe_layouts layouts = {};
+	u8 data[2 * ARM_SPE_LAYOUT_REACH] = {};
+	bool ok;
+
+	memcpy(data, record->data, record->len);
+	ok = layouts_agree(&layouts, data, sizeof(data)) && layouts.nr == 1;
+
+	for (size_t bit = 0; ok && bit < record->len * BITS_PER_BYTE; bit++) {
+		u8 *byte = &data[bit / BITS_PER_BYTE];
+
+		/* The decoder would warn of an address with an unknown index */
+		if ((*byte & SPE_HEADER0_MASK3) == SPE_HEADER0_ADDRESS)
+			continue;
+
+		*byte ^= BIT(bit % BITS_PER_BYTE);
+		ok = layouts_agree(&layouts, data, sizeof(data));
+		*byte ^= BIT(bit % BITS_PER_BYTE);
+	}
+
+	ok = ok && layouts.last;
+	arm_spe_layouts__exit(&layouts);
+	return ok;
+}
+
+static int test__layouts(struct test_suite *test __maybe_unused, int subtest __maybe_unused)
+{
+	const struct bytes records[] = {
+		BYTES(PC(0x1000), CONTEXT(100), BRANCH(COND), EVENTS(RETIRED), LATENCY(7),
+		      TGT(0x2000), PBT(0xff0), 0, 0, 0, TS(1000)),
+		BYTES(0, 0, PC(0x1000), BRANCH(COND), EVENTS(RETIRED | NOT_TAKEN), END),
+		BYTES(PC(0x1000), LOAD, VA(0x3000), PA(0x4000), SOURCE(8), TS(1000)),
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(records); i++)
+		TEST_ASSERT_VAL("a layout differs from the decoder", layout_matches(&records[i]));
+
+	return TEST_OK;
+}
+
 static struct test_case tests__arm_spe[] = {
 	TEST_CASE("Arm SPE decoder records", records),
 	TEST_CASE("Arm SPE decoder branch stacks", stacks),
+	TEST_CASE("Arm SPE decoder layouts", layouts),
 	{ .name = NULL }
 };
 

@@ -14,99 +14,80 @@
 #define ANON		0x40000
 #define NOTHING		0x50000
 
+#define NEXT		RANGE_END_NEXT_BRANCH
+
 static const struct range_case {
 	const char *name;
-	u64 from, to;
+	u64 from, to, end;
 	enum code_verdict verdict;
 	u64 last;
+	enum branch_outcome outcome;
 } cases[] = {
-	{ "not taken", APP + 0x104, APP + 0x108, CODE_CONFIRMS, APP + 0x10c },
-	{ "taken, up to a trap", APP + 0x104, APP + 0x118, CODE_CONFIRMS, APP + 0x11c },
-	{ "a call", APP + 0x10c, APP + 0x128, CODE_CONFIRMS, APP + 0x12c },
-	{ "one instruction", APP + 0x12c, APP + 0x110, CODE_CONFIRMS, APP + 0x110 },
-	{ "up to texit", APP + 0x110, APP + 0x130, CODE_CONFIRMS, APP + 0x134 },
-	{ "short of udf", APP + 0x110, APP + 0x120, CODE_CONFIRMS, APP + 0x120 },
-	{ "at udf", APP + 0x110, APP + 0x114, CODE_CONFIRMS, 0 },
-	{ "to the end of the code", APP + 0x110, APP + 0x138, CODE_CONFIRMS, APP + 0x13c },
-	{ "past it", APP + 0x110, APP + 0x140, CODE_CONFIRMS, 0 },
-	{ "unaligned", APP + 0x110, APP + 0x102, CODE_CONFIRMS, 0 },
-	{ "another address", APP + 0x110, COPY + 0x100, CODE_CONFIRMS, COPY + 0x104 },
-	{ "moved text", MOVED + 0x10c, MOVED + 0x128, CODE_CONFIRMS, MOVED + 0x12c },
-	{ "into other memory", APP + 0x110, ANON + 0x100, CODE_CONFIRMS, 0 },
-	{ "out of it", ANON + 0x110, APP + 0x100, CODE_UNREAD, APP + 0x104 },
-	{ "no mapping", NOTHING + 0x10c, NOTHING + 0x128, CODE_UNREAD, 0 },
-	{ "no branch", APP + 0x108, APP + 0x128, CODE_DIFFERS, 0 },
-	{ "another target", APP + 0x10c, APP + 0x100, CODE_DIFFERS, 0 },
-	{ "a call that falls through", APP + 0x10c, APP + 0x110, CODE_DIFFERS, 0 },
+	{ "not taken", APP + 0x104, APP + 0x108, NEXT, VERDICT_CONFIRMED, APP + 0x10c,
+	  BRANCH_NOT_TAKEN },
+	{ "a call that was not taken", APP + 0x10c, APP + 0x110, NEXT, VERDICT_DIFFERS, 0,
+	  BRANCH_NOT_TAKEN },
+	{ "nor a jump", APP + 0x110, APP + 0x114, NEXT, VERDICT_DIFFERS, 0, BRANCH_NOT_TAKEN },
+#define TAKEN(...) { __VA_ARGS__, BRANCH_TAKEN }
+	TAKEN("up to a trap", APP + 0x104, APP + 0x118, NEXT, VERDICT_CONFIRMED, APP + 0x11c),
+	TAKEN("a call", APP + 0x10c, APP + 0x128, NEXT, VERDICT_CONFIRMED, APP + 0x12c),
+	TAKEN("one instruction", APP + 0x12c, APP + 0x110, NEXT, VERDICT_CONFIRMED, APP + 0x110),
+	TAKEN("up to texit", APP + 0x110, APP + 0x130, NEXT, VERDICT_CONFIRMED, APP + 0x134),
+	TAKEN("short of udf", APP + 0x110, APP + 0x120, NEXT, VERDICT_CONFIRMED, APP + 0x120),
+	TAKEN("at udf", APP + 0x110, APP + 0x114, NEXT, VERDICT_CONFIRMED, 0),
+	TAKEN("to the end", APP + 0x110, APP + 0x138, NEXT, VERDICT_CONFIRMED, APP + 0x13c),
+	TAKEN("past it", APP + 0x110, APP + 0x140, NEXT, VERDICT_CONFIRMED, 0),
+	TAKEN("unaligned", APP + 0x110, APP + 0x102, NEXT, VERDICT_CONFIRMED, 0),
+	TAKEN("another address", APP + 0x110, COPY + 0x100, NEXT, VERDICT_CONFIRMED, COPY + 0x104),
+	TAKEN("moved text", MOVED + 0x10c, MOVED + 0x128, NEXT, VERDICT_CONFIRMED, MOVED + 0x12c),
+	TAKEN("into other memory", APP + 0x110, ANON + 0x100, NEXT, VERDICT_CONFIRMED, 0),
+	TAKEN("out of it", ANON + 0x110, APP + 0x100, NEXT, VERDICT_UNREAD, APP + 0x104),
+	TAKEN("no mapping", NOTHING + 0x10c, NOTHING + 0x128, NEXT, VERDICT_UNREAD, 0),
+	TAKEN("no branch", APP + 0x108, APP + 0x128, NEXT, VERDICT_DIFFERS, 0),
+	TAKEN("another target", APP + 0x10c, APP + 0x100, NEXT, VERDICT_DIFFERS, 0),
+	TAKEN("a stack", APP + 0x110, APP + 0x100, APP + 0x10c, VERDICT_CONFIRMED, APP + 0x10c),
+	TAKEN("over a call", APP + 0x110, APP + 0x100, APP + 0x110, VERDICT_CONFIRMED, 0),
+	TAKEN("backwards", APP + 0x110, APP + 0x108, APP + 0x104, VERDICT_CONFIRMED, 0),
+	TAKEN("to another copy", APP + 0x110, APP + 0x100, COPY + 0x104, VERDICT_CONFIRMED, 0),
 };
 
-/* Targets before the call at APP + 0x10c */
-static const struct {
-	u64 first;
-	bool is_range;
-} previous_targets[] = {
-	{ APP + 0x100, true },
-	{ APP + 0x10c, true },
-	{ APP + 0x110, false },
-	{ APP - 4, false },
-};
-
-static int check_case(struct task_code *code, struct thread *thread, const struct range_case *c)
+static int check_case(struct code_places *places, const struct range_case *c)
 {
-	struct code_branch branch;
-	u64 last;
+	struct code_branch branch = {
+		.moment.pid = A64_PROGRAM_PID,
+		.from = c->from,
+		.to = c->to,
+		.outcome = c->outcome,
+	};
+	struct code_range range;
 
-	TEST_ASSERT_VAL("no memory", !code_branch__find(&branch, code, thread, c->from, c->to) &&
-			!code_branch__range_after(&branch, &last));
-	if (branch.verdict == c->verdict && last == c->last)
+	TEST_ASSERT_VAL("no memory", !code_range__find(&range, places, &branch, c->end));
+	if (range.verdict == c->verdict && range.last == c->last)
 		return TEST_OK;
 
 	pr_debug("%s: verdict %d, last %#" PRIx64 "; expected %d, %#" PRIx64 "\n",
-		 c->name, branch.verdict, last, c->verdict, c->last);
+		 c->name, range.verdict, range.last, c->verdict, c->last);
 	return TEST_FAIL;
-}
-
-static int check_all(struct task_code *code, struct thread *thread)
-{
-	struct code_branch call;
-
-	/* No answer may depend on the branches that came before. */
-	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
-		for (size_t j = 0; j < ARRAY_SIZE(cases); j++) {
-			if (check_case(code, thread, &cases[i]) ||
-			    check_case(code, thread, &cases[j]))
-				return TEST_FAIL;
-		}
-	}
-
-	TEST_ASSERT_VAL("no memory",
-			!code_branch__find(&call, code, thread, APP + 0x10c, APP + 0x128));
-	for (size_t i = 0; i < ARRAY_SIZE(previous_targets); i++) {
-		u64 first = previous_targets[i].first;
-		u64 expected = previous_targets[i].is_range ? first : 0;
-
-		TEST_ASSERT_VAL("no memory", !code_branch__check_first(&call, &first));
-		TEST_ASSERT_VAL("wrong range from a previous target", first == expected);
-	}
-
-	return TEST_OK;
 }
 
 static int test_program(struct a64_program *app)
 {
-	struct task_code *code = task_code__new(&app->machine);
-	int ret = TEST_FAIL;
+	struct code_places places = {};
+	int err = code_places__init(&places, &app->machine) ?:
+		  a64_program__map(&places, APP, app->path, 0) ?:
+		  a64_program__map(&places, COPY, app->path, 0) ?:
+		  a64_program__map(&places, MOVED, app->path, 0) ?:
+		  a64_program__map(&places, MOVED, "//anon", 0) ?:
+		  a64_program__map(&places, ANON, "//anon", 0);
 
-	if (code &&
-	    !a64_program__map(app, code, APP, app->path) &&
-	    !a64_program__map(app, code, COPY, app->path) &&
-	    !a64_program__map(app, code, MOVED, app->path) &&
-	    !a64_program__map(app, code, MOVED, "//anon") &&
-	    !a64_program__map(app, code, ANON, "//anon"))
-		ret = check_all(code, app->thread);
+	/* No answer may depend on the branch that came before. */
+	for (size_t i = 0; !err && i < ARRAY_SIZE(cases); i++) {
+		for (size_t j = 0; !err && j < ARRAY_SIZE(cases); j++)
+			err = check_case(&places, &cases[i]) ?: check_case(&places, &cases[j]);
+	}
 
-	task_code__delete(code);
-	return ret;
+	code_places__exit(&places);
+	return err ? TEST_FAIL : TEST_OK;
 }
 
 static int test__code_range(struct test_suite *test __maybe_unused, int subtest __maybe_unused)

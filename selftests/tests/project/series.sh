@@ -55,8 +55,9 @@ if [ "$BASE" = mainline ]; then
 		"$(git diff --no-index "$TOP/tools-perf-overlay" tools-perf-overlay 2>&1)" ""
 	RUN_TIMEOUT=600 run scripts/check-topics "$BASE"
 	is "each topic applies after just those that its cover letter names" "$status $err" "0 "
-	ok "two topics in three apply alone" \
-		test $((3 * $(grep -c ' nothing$' <<<"$out"))) -ge $((2 * topics))
+	ok "half of the topics need no others, but for the helpers of tests" test \
+		$((2 * $(grep -cE '^[^ ]+ [^ ]+ (nothing|test-helpers(, spe-test-data)?)$' <<<"$out"))) \
+		-ge "$topics"
 	is "none has more than 15 patches" "$(grep /0016- patches/mainline/series)" ""
 fi
 

@@ -9,8 +9,8 @@
 
 mkdir bin
 ln -s "$PERF" bin/perf
-for name in reader_errors pipe_options byte_order newer_files output_errors inject_copies \
-	cut_files branch_flags spe_samples script_arm_spe script_arm_spe_mark; do
+for name in reader_errors interrupt pipe_options byte_order newer_files output_errors \
+	inject_copies cut_files branch_flags spe_samples script_arm_spe script_arm_spe_mark; do
 	PATH=$TMP/bin:$PATH run "$TOP/tools-perf-overlay/tests/shell/$name.sh"
 	if [ "$status" = 2 ]; then
 		skip "$name" "$out"

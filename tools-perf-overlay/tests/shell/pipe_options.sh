@@ -2,26 +2,12 @@
 # Options that work on a file work on a pipe
 # SPDX-License-Identifier: GPL-2.0
 
-err=0
-dir=$(mktemp -d /tmp/__perf_test.pipe_options.XXXXX) || exit 2
-trap 'rm -rf "$dir"' EXIT
-trap 'exit 1' TERM INT
+# shellcheck source=lib/cases.sh
+. "$(dirname "$0")/lib/cases.sh"
+# shellcheck source=lib/perf_data.sh
+. "$(dirname "$0")/lib/perf_data.sh"
 
-if ! command -v perl >/dev/null || ! perf record -qe cpu-clock -o /dev/null true; then
-	echo "Skip: this needs perl, and permission to record"
-	exit 2
-fi
-
-# expect CASE REGEX: in an empty directory, that function prints a line that matches.
-expect() {
-	mkdir "$dir/$1"
-	(cd "$dir/$1" && "test_$1") </dev/null >"$dir/log" 2>&1
-	if ! grep -Eq -- "$2" "$dir/log"; then
-		echo "FAIL: $1 printed nothing like '$2':"
-		cat "$dir/log"
-		err=1
-	fi
-}
+skip_unless_can_record
 
 test_no_name() {
 	perf record -qe cpu-clock -o - perf test -w noploop >perf.pipe
@@ -30,18 +16,17 @@ test_no_name() {
 expect no_name '^0$'
 
 test_elf_machine() {
-	perl -e 'print pack "a8Q LSSLLx16Qx48Qx16 LSSQLa12 LSSQ3",
-		"PERFILE2",16, 64,0,112,1,96,0x1001,1, 80,0,32,6,12,"aarch64",
-		9,2,32,0x401000,2,5' >in
+	(data_pipe; data_attr ip regs; data_feature arch aarch64
+	 data_sample ip=0x401000 regs=5) >in
 	perf script -i in -F uregs
 }
 expect elf_machine 'x0:0x5'
 
 test_build_ids() {
 	perf record -qe dummy -o - true >perf.pipe
-	perl -e 'print pack "LSSx40", 71,0,48' >>perf.pipe
+	data_blank auxtrace 40 >>perf.pipe
 	perf buildid-list -i perf.pipe | grep -c /true
 }
 expect build_ids '^1$'
 
-exit $err
+cases_done

@@ -22,11 +22,9 @@ SPE_BRANCH_TYPE=0x408 spe_file_with_code >marked.pipe
 perf script -i plain.pipe -F brstack --itrace=R >ranges 2>err
 test -s ranges
 
-# Only a recording without the mark draws advice
-perf script -i plain.pipe -F brstack >/dev/null 2>err
-grep -q "poor profile" err
+# perf script needs no mark
+same_stacks plain.pipe
 same_stacks marked.pipe
-test "$(grep -c "poor profile" err)" = 0
 
 # perf inject copies a pipe, and decodes a file
 perf inject -i marked.pipe -o marked.data 2>err

@@ -14,6 +14,11 @@
 
 #include "arm-spe-pkt-decoder.h"
 
+static __always_inline size_t arm_spe_header_size(unsigned char first)
+{
+	return (first & GENMASK(7, 5)) == SPE_HEADER0_EXTENDED ? 2 : 1;
+}
+
 /* What the last byte of any header says, whether or not the packet is known */
 static __always_inline size_t arm_spe_payload_size(unsigned char header)
 {
@@ -44,7 +49,7 @@ static __always_inline int arm_spe_take(const unsigned char *buf, size_t len,
 static __always_inline int arm_spe_parse_other(const unsigned char *buf, size_t len,
 					       struct arm_spe_pkt *packet)
 {
-	size_t header_size = (buf[0] & GENMASK(7, 5)) == SPE_HEADER0_EXTENDED ? 2 : 1;
+	size_t header_size = arm_spe_header_size(buf[0]);
 	enum arm_spe_pkt_type type = ARM_SPE_UNKNOWN;
 	size_t size;
 

@@ -42,10 +42,14 @@ bool arm_spe_mark__on_file(struct perf_session *session)
 void arm_spe_mark__follow(struct perf_session *session)
 {
 	struct itrace_synth_opts *opts = session->itrace_synth_opts;
+	const char *events;
 
 	if (!opts || opts->dont_decode || (opts->set && !opts->default_events) ||
 	    !has_mark(session->evlist))
 		return;
+
+	/* The stacks of R have no cycles, and a branch not taken only bounds a range. */
+	events = opts->want_all_branches ? "bl" : "R";
 
 	/* Forget the events of a bare --itrace, and keep what the command has set. */
 	*opts = (struct itrace_synth_opts) {
@@ -54,5 +58,5 @@ void arm_spe_mark__follow(struct perf_session *session)
 		.ptime_range	= opts->ptime_range,
 		.range_num	= opts->range_num,
 	};
-	itrace_do_parse_synth_opts(opts, "R", /*unset=*/0);
+	itrace_do_parse_synth_opts(opts, events, /*unset=*/0);
 }

@@ -34,6 +34,7 @@ void arm_spe_order__init(struct arm_spe_order *order)
 
 void arm_spe_order__exit(struct arm_spe_order *order)
 {
+	arm_spe_layouts__exit(&order->layouts);
 	auxtrace_heap__free(&order->heap);
 	zfree(&order->streams);
 }
@@ -112,7 +113,8 @@ static __always_inline int load(struct arm_spe_order *order, struct arm_spe_stre
 {
 	int ret;
 
-	while ((ret = arm_spe_decode_record(&stream->decoder, &stream->pieces.bytes)) <= 0) {
+	while ((ret = arm_spe_layouts__decode(&order->layouts, &stream->decoder,
+					      &stream->pieces.bytes)) <= 0) {
 		if (ret) {
 			ret = order->damaged(order, stream);
 			if (ret)
@@ -143,10 +145,11 @@ static int run_dry(struct arm_spe_order *order, struct arm_spe_stream *stream, i
 	return err;
 }
 
-/* Delivers what is due before @until from a loaded stream that is not on the heap */
+/* Delivers what is due before @until from a loaded stream */
 static int run_stream(struct arm_spe_order *order, struct arm_spe_stream *stream,
 		      u64 until, u64 limit)
 {
+	stream->until = until;
 	while (stream->due < until) {
 		int ret = order->whole(order, stream);
 
@@ -163,9 +166,10 @@ static int run_stream(struct arm_spe_order *order, struct arm_spe_stream *stream
 		place(order, stream, limit);
 	}
 
-	if (stream->due == ARM_SPE_NO_TIME)
+	if (stream->due == ARM_SPE_NO_TIME || stream->on_heap)
 		return 0;
 
+	stream->on_heap = true;
 	return auxtrace_heap__add(&order->heap, stream->nr, stream->due);
 }
 
@@ -195,8 +199,9 @@ static int resume(struct arm_spe_order *order, struct arm_spe_stream *stream, u6
 	} else if (stream->decoder.offset >= stream->announced ||
 		   stream->due <= max(stream->announced_by, stream->last)) {
 		return 0;
-	} else if (stream->due != ARM_SPE_NO_TIME) {
+	} else if (stream->on_heap) {
 		take_off_heap(&order->heap, stream->nr);
+		stream->on_heap = false;
 	}
 
 	place(order, stream, limit);
@@ -228,6 +233,10 @@ static int run(struct arm_spe_order *order, u64 limit)
 		u64 until = limit;
 
 		auxtrace_heap__pop(heap);
+		stream->on_heap = false;
+		if (!stream->loaded)
+			continue;
+
 		if (heap->heap_cnt && !order->in_runs)
 			until = min(until, heap->heap_array[0].ordinal + 1);
 
@@ -290,9 +299,47 @@ void arm_spe_order__start(struct arm_spe_order *order, struct arm_spe_stream *st
 	stream->unannounced_from = order->now;
 }
 
+u64 arm_spe_order__plain_until(const struct arm_spe_order *order,
+			       const struct arm_spe_stream *stream)
+{
+	if (!order->tc || stream->earliest != stream->due)
+		return 0;
+
+	if (stream->decoder.offset < stream->announced)
+		return min(stream->until, stream->announced_by + 1);
+
+	return stream->until;
+}
+
+void arm_spe_stream__skip(struct arm_spe_stream *stream, size_t size, u64 time)
+{
+	stream->pieces.bytes.buf += size;
+	stream->pieces.bytes.len -= size;
+	stream->pieces.bytes.offset += size;
+	stream->earliest = time;
+	stream->due = time;
+}
+
+u64 arm_spe_stream__horizon(const struct arm_spe_stream *stream)
+{
+	bool announced = stream->pieces.bytes.offset < stream->announced;
+
+	if (stream->loaded)
+		return stream->earliest;
+
+	return max(stream->earliest, announced ? stream->announced_from : stream->unannounced_from);
+}
+
 int arm_spe_order__run(struct arm_spe_order *order)
 {
 	return run(order, order->now);
+}
+
+int arm_spe_order__run_one(struct arm_spe_order *order, struct arm_spe_stream *stream)
+{
+	int err = list_empty(&stream->woken) ? 0 : resume(order, stream, order->now, order->now);
+
+	return err || !stream->loaded ? err : run_stream(order, stream, order->now, order->now);
 }
 
 int arm_spe_order__end(struct arm_spe_order *order, struct arm_spe_stream *stream)

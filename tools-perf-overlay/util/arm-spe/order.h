@@ -6,6 +6,7 @@
 #include <linux/list.h>
 #include <linux/types.h>
 
+#include "arm-spe/layouts.h"
 #include "arm-spe/pieces.h"
 #include "auxtrace.h"
 
@@ -19,6 +20,7 @@ struct perf_tsc_conversion;
  * @time: when it was made, by its timestamp or else by @due
  * @earliest: it was not made before this
  * @due: it comes before the events that are later than this
+ * @until: while it is delivered, those that are due before this will follow at once
  * @last: the @due of the record before
  * @pieces: the bytes that follow
  * @announced: the offset up to which AUX events have been passed
@@ -28,6 +30,7 @@ struct perf_tsc_conversion;
  * @nr: its AUX area queue, if @added
  * @added: it has had data
  * @loaded: a record is waiting
+ * @on_heap: the heap has it, with its @due or an earlier one
  * @woken: in the order's list of that name, or in its @waiting
  */
 struct arm_spe_stream {
@@ -35,6 +38,7 @@ struct arm_spe_stream {
 	u64			time;
 	u64			earliest;
 	u64			due;
+	u64			until;
 	u64			last;
 	struct arm_spe_pieces	pieces;
 	u64			announced;
@@ -44,6 +48,7 @@ struct arm_spe_stream {
 	unsigned int		nr;
 	bool			added;
 	bool			loaded;
+	bool			on_heap;
 	struct list_head	woken;
 };
 
@@ -56,6 +61,7 @@ struct arm_spe_stream {
  * @now: the time of the event at hand
  * @fd: the file, for arm_spe_pieces__next()
  * @overdue: likewise
+ * @layouts: those of the records so far
  * @heap: the streams whose record has a @due
  * @streams: by their @nr
  * @nr_streams: the room in @streams
@@ -70,6 +76,7 @@ struct arm_spe_order {
 	u64				now;
 	int				fd;
 	u64				overdue;
+	struct arm_spe_layouts		layouts;
 	struct auxtrace_heap		heap;
 	struct arm_spe_stream		**streams;
 	size_t				nr_streams;
@@ -95,8 +102,22 @@ void arm_spe_order__overdue(struct arm_spe_order *order, u64 buffer_nr);
 void arm_spe_order__announce(struct arm_spe_order *order, struct arm_spe_stream *stream, u64 end);
 void arm_spe_order__start(struct arm_spe_order *order, struct arm_spe_stream *stream);
 
+/*
+ * For whole(), which may read on by itself while timestamps ascend and are before the
+ * time that this returns. It then says how many bytes it took, and their last time.
+ */
+u64 arm_spe_order__plain_until(const struct arm_spe_order *order,
+			       const struct arm_spe_stream *stream);
+void arm_spe_stream__skip(struct arm_spe_stream *stream, size_t size, u64 time);
+
+/* No record that @stream has yet to deliver was made before this, unless its time is false */
+u64 arm_spe_stream__horizon(const struct arm_spe_stream *stream);
+
 /* Delivers the records that come before the event at hand */
 int arm_spe_order__run(struct arm_spe_order *order);
+
+/* Those of one stream only, for an event that means nothing to the others */
+int arm_spe_order__run_one(struct arm_spe_order *order, struct arm_spe_stream *stream);
 
 /* Delivers all that one stream has, as the event at hand ends it */
 int arm_spe_order__end(struct arm_spe_order *order, struct arm_spe_stream *stream);

@@ -7,6 +7,8 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <internal/lib.h>
 #include <linux/kernel.h>
 #include <linux/perf_event.h>
 
@@ -71,6 +73,16 @@ int arm_spe_pieces__describe(struct arm_spe_pieces *pieces, u64 end, u64 flags)
 	return 0;
 }
 
+/* The first and the last page may hold events too */
+static void drop_pages(const struct auxtrace_buffer *buffer)
+{
+	unsigned long start = roundup((unsigned long)buffer->data, page_size);
+	unsigned long end = ((unsigned long)buffer->data + buffer->size) / page_size * page_size;
+
+	if (start < end)
+		madvise((void *)start, end - start, MADV_DONTNEED);
+}
+
 static void close_buffer(struct arm_spe_pieces *pieces)
 {
 	struct auxtrace_buffer *buffer = pieces->buffer;
@@ -86,6 +98,9 @@ static void close_buffer(struct arm_spe_pieces *pieces)
 		pieces->tail_end = buffer->offset + size;
 		memcpy(pieces->tail, data + size - pieces->tail_size, pieces->tail_size);
 	}
+
+	if (pieces->drops_pages)
+		drop_pages(buffer);
 
 	auxtrace_buffer__free(buffer);
 	pieces->buffer = NULL;

@@ -19,6 +19,7 @@ struct auxtrace_buffer;
  * @headless: the piece may start in mid-record
  * @buffer: the buffer that holds it, or NULL
  * @buffers: the struct auxtrace_buffer that follow, which are freed once read
+ * @drops_pages: they are in a mapped file, whose pages are to leave the process then
  * @snapshots: the area overwrites itself, so its AUX events have no true offsets
  * @described: the offset up to which AUX events have been seen
  * @cuts: ascending offsets at which hardware stopped in mid-record
@@ -34,6 +35,7 @@ struct arm_spe_pieces {
 	bool			headless;
 	struct auxtrace_buffer	*buffer;
 	struct list_head	buffers;
+	bool			drops_pages;
 	bool			snapshots;
 	u64			described;
 	u64			*cuts;

@@ -3,7 +3,7 @@
  * --itrace=R: samples from Arm SPE whose branch stacks count all code equally.
  *
  * A branch whose code can be read gets the range after it, and any other the
- * range from the previous branch target (PBT): see code-range.c. No range
+ * range from the previous branch target (PBT): see code/range.c. No range
  * leaves its binary, so a branch from a binary of the second kind into one of
  * the first has both ranges, and the reverse has none.
  */
@@ -43,6 +43,7 @@ enum outcome {
 	DROPPED_WRONG_PATH,
 	DROPPED_EXCEPTION,
 	DROPPED_NO_TARGET,
+	DROPPED_REPLACED,
 	DROPPED_NOT_TAKEN,
 	NR_OUTCOMES,
 	FIRST_DROPPED = DROPPED_NO_BRANCH,
@@ -57,28 +58,21 @@ static const char * const outcome_names[NR_OUTCOMES] = {
 	[DROPPED_WRONG_PATH]	= "dropped: wrong path",
 	[DROPPED_EXCEPTION]	= "dropped: raised an exception",
 	[DROPPED_NO_TARGET]	= "dropped: no target",
+	[DROPPED_REPLACED]	= "dropped: other code has been mapped at its addresses",
 	[DROPPED_NOT_TAKEN]	= "dropped: not taken, and counted by the ranges from PBT",
-};
-
-static const char * const binary_problems[] = {
-	[CODE_FILE_UNMAPPED]		= "no mapping was recorded",
-	[CODE_FILE_MISSING]		= "file not found",
-	[CODE_FILE_OTHER_BUILD_ID]	= "the file has another build-id",
-	[CODE_FILE_NO_CODE]		= "the file has no A64 code",
-	[CODE_FILE_OK]			= "the file lacks the code that ran",
 };
 
 static const struct {
 	u8	type;
 	u32	flags;
 } kinds[] = {
-	[A64_FLOW_COND]		= { PERF_BR_COND, PERF_IP_FLAG_CONDITIONAL },
-	[A64_FLOW_JUMP]		= { PERF_BR_UNCOND, 0 },
-	[A64_FLOW_CALL]		= { PERF_BR_CALL, PERF_IP_FLAG_CALL },
-	[A64_FLOW_IND_JUMP]	= { PERF_BR_IND, 0 },
-	[A64_FLOW_IND_CALL]	= { PERF_BR_IND_CALL, PERF_IP_FLAG_CALL },
-	[A64_FLOW_RET]		= { PERF_BR_RET, PERF_IP_FLAG_RETURN },
-	[A64_FLOW_ERET]		= { PERF_BR_ERET, PERF_IP_FLAG_RETURN | PERF_IP_FLAG_INTERRUPT },
+	[INSN_COND]		= { PERF_BR_COND, PERF_IP_FLAG_CONDITIONAL },
+	[INSN_JUMP]		= { PERF_BR_UNCOND, 0 },
+	[INSN_CALL]		= { PERF_BR_CALL, PERF_IP_FLAG_CALL },
+	[INSN_IND_JUMP]	= { PERF_BR_IND, 0 },
+	[INSN_IND_CALL]	= { PERF_BR_IND_CALL, PERF_IP_FLAG_CALL },
+	[INSN_RET]		= { PERF_BR_RET, PERF_IP_FLAG_RETURN },
+	[INSN_ERET]		= { PERF_BR_ERET, PERF_IP_FLAG_RETURN | PERF_IP_FLAG_INTERRUPT },
 };
 
 /* A struct branch_stack without hw_idx, which AutoFDO cannot read */
@@ -88,13 +82,13 @@ struct range_stack {
 };
 
 struct arm_spe_ranges {
-	struct task_code	*code;
+	struct code_places	places;
 	struct range_stack	stack;
 	u64			outcomes[NR_OUTCOMES];
 	bool			has_pbt;
 };
 
-static u8 type_from_code(enum a64_flow flow, u32 *flags)
+static u8 type_from_code(enum insn_flow flow, u32 *flags)
 {
 	*flags = (*flags & ~KIND_FLAGS) | kinds[flow].flags;
 	return kinds[flow].type;
@@ -144,12 +138,25 @@ static void fill_stack(struct range_stack *stack, const struct arm_spe_record *r
 	stack->nr = entry - stack->entries;
 }
 
+/* Whoever reads the sample looks its addresses up in the mappings of the present. */
+static bool is_replaced(const struct code_place *place)
+{
+	return place->is_replaced || place->binary->problem == CODE_CHANGED;
+}
+
 /* Corrects @flags from the opcode. Returns an enum outcome, or -ENOMEM. */
 static int make_stack(struct arm_spe_ranges *ranges, const struct arm_spe_record *record,
-		      struct thread *thread, u32 *flags)
+		      const struct code_moment *moment, u32 *flags)
 {
-	struct code_branch branch;
+	struct code_branch branch = {
+		.moment	 = *moment,
+		.from	 = record->from_ip,
+		.to	 = record->to_ip,
+		.outcome = *flags & PERF_IP_FLAG_NOT_TAKEN ? BRANCH_NOT_TAKEN : BRANCH_TAKEN,
+	};
+	struct code_range range;
 	u64 first = 0, last;
+	bool fits;
 	int err;
 	u8 type;
 
@@ -160,23 +167,19 @@ static int make_stack(struct arm_spe_ranges *ranges, const struct arm_spe_record
 	if (!arm_spe_branch__known(record))
 		return DROPPED_NO_TARGET;
 
-	err = code_branch__find(&branch, ranges->code, thread, record->from_ip, record->to_ip);
+	err = code_range__find(&range, &ranges->places, &branch, RANGE_END_NEXT_BRANCH);
 	if (err)
 		return err;
+	if (is_replaced(&range.from) || is_replaced(&range.to))
+		return DROPPED_REPLACED;
 
-	/* By its addresses alone, an indirect jump in another build confirms any record. */
-	if (branch.verdict == CODE_CONFIRMS && (*flags & PERF_IP_FLAG_NOT_TAKEN) &&
-	    branch.from.slot->flow != A64_FLOW_COND)
-		branch.verdict = CODE_DIFFERS;
-
-	err = code_branch__range_after(&branch, &last);
-	if (err)
-		return err;
-
-	if (branch.verdict == CODE_CONFIRMS) {
-		type = type_from_code(branch.from.slot->flow, flags);
+	last = code_binary__judge(range.to.binary) ? 0 : range.last;
+	if (range.verdict == VERDICT_CONFIRMED && !code_binary__judge(range.from.binary)) {
+		type = type_from_code(range.flow, flags);
 	} else {
-		branch.from.binary->nr_unconfirmed++;
+		/* The summary knows nothing of guesses. */
+		if (range.from.binary->guessed)
+			range.from.binary->guessed->nr_unread++;
 		type = type_from_record(record->op, flags);
 		first = record->prev_br_tgt;
 	}
@@ -185,9 +188,10 @@ static int make_stack(struct arm_spe_ranges *ranges, const struct arm_spe_record
 		if (*flags & PERF_IP_FLAG_NOT_TAKEN)
 			return DROPPED_NOT_TAKEN;
 
-		err = code_branch__check_first(&branch, &first);
+		err = code_range__fits(&ranges->places, moment, first, branch.from, &fits);
 		if (err)
 			return err;
+		first = fits ? first : 0;
 	}
 
 	fill_stack(&ranges->stack, record, type, first, last);
@@ -197,10 +201,10 @@ static int make_stack(struct arm_spe_ranges *ranges, const struct arm_spe_record
 }
 
 int arm_spe_ranges__sample(struct arm_spe_ranges *ranges, const struct arm_spe_record *record,
-			   struct thread *thread, struct perf_sample *sample)
+			   const struct code_moment *moment, struct perf_sample *sample)
 {
 	u32 flags = arm_spe_branch__flags(record);
-	int outcome = make_stack(ranges, record, thread, &flags);
+	int outcome = make_stack(ranges, record, moment, &flags);
 
 	if (outcome < 0)
 		return outcome;
@@ -223,9 +227,10 @@ void arm_spe_ranges__describe(struct perf_event_attr *attr)
 	attr->config1 = BRANCH_RANGE_MARK;
 }
 
-int arm_spe_ranges__side_band(struct arm_spe_ranges *ranges, const union perf_event *event)
+int arm_spe_ranges__side_band(struct arm_spe_ranges *ranges, const union perf_event *event,
+			      u64 time)
 {
-	return task_code__side_band(ranges->code, event);
+	return code_places__event(&ranges->places, event, time, /*horizon=*/0);
 }
 
 /*
@@ -267,18 +272,17 @@ int arm_spe_ranges__map_placeholder(struct perf_session *session, struct evsel *
 	return err;
 }
 
+static u64 nr_unconfirmed(const struct list_head *node)
+{
+	const struct code_binary *binary = list_entry(node, struct code_binary, node);
+
+	return binary->nr_unread + binary->nr_differing;
+}
+
 static int most_unconfirmed_first(void *priv __maybe_unused, const struct list_head *a,
 				  const struct list_head *b)
 {
-	return list_entry(a, struct code_binary, node)->nr_unconfirmed <
-	       list_entry(b, struct code_binary, node)->nr_unconfirmed;
-}
-
-static const char *binary_problem(const struct code_file *file)
-{
-	bool is_foreign = file->state == CODE_FILE_OK && !file->is_a64;
-
-	return binary_problems[is_foreign ? CODE_FILE_NO_CODE : file->state];
+	return nr_unconfirmed(a) < nr_unconfirmed(b);
 }
 
 static void print_unread_binaries(struct list_head *binaries)
@@ -289,15 +293,15 @@ static void print_unread_binaries(struct list_head *binaries)
 
 	list_sort(NULL, binaries, most_unconfirmed_first);
 	list_for_each_entry(binary, binaries, node) {
-		if (!binary->nr_unconfirmed)
+		if (!nr_unconfirmed(&binary->node))
 			break;
 
 		if (!nr++)
 			pr_warning("Branches whose code could not be read:\n");
 		if (nr <= MAX_BINARIES_NAMED || verbose > 0)
-			pr_warning("%12" PRIu64 " in %s: %s\n", binary->nr_unconfirmed,
-				   escape_path(name, code_binary__name(binary)),
-				   binary_problem(&binary->file));
+			pr_warning("%12" PRIu64 " in %s: %s\n", nr_unconfirmed(&binary->node),
+				   escape_path(name, binary->path),
+				   code_problem__cause(binary->problem ?: CODE_DIFFERS));
 	}
 
 	if (nr > MAX_BINARIES_NAMED && verbose <= 0)
@@ -336,19 +340,17 @@ void arm_spe_ranges__print_summary(struct arm_spe_ranges *ranges,
 				   arm_spe_damage__name(i));
 	}
 
-	print_unread_binaries(task_code__binaries(ranges->code));
+	print_unread_binaries(&ranges->places.binaries.used);
 }
 
 struct arm_spe_ranges *arm_spe_ranges__new(struct machine *machine)
 {
 	struct arm_spe_ranges *ranges = zalloc(sizeof(*ranges));
 
-	if (!ranges)
+	if (ranges && code_places__init(&ranges->places, machine)) {
+		arm_spe_ranges__delete(ranges);
 		return NULL;
-
-	ranges->code = task_code__new(machine);
-	if (!ranges->code)
-		zfree(&ranges);
+	}
 
 	return ranges;
 }
@@ -358,6 +360,6 @@ void arm_spe_ranges__delete(struct arm_spe_ranges *ranges)
 	if (!ranges)
 		return;
 
-	task_code__delete(ranges->code);
+	code_places__exit(&ranges->places);
 	free(ranges);
 }

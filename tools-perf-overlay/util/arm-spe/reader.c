@@ -31,9 +31,9 @@ static struct arm_spe_area *area_of(struct arm_spe_stream *stream)
 	return container_of(stream, struct arm_spe_area, stream);
 }
 
-static struct arm_spe_area *find_thread_area(struct arm_spe_reader *reader, pid_t tid)
+static struct arm_spe_area *find_area(struct intlist *areas, int cpu_or_tid)
 {
-	struct int_node *node = intlist__find(reader->threads, (u32)tid);
+	struct int_node *node = intlist__find(areas, (u32)cpu_or_tid);
 
 	return node ? node->priv : NULL;
 }
@@ -91,7 +91,11 @@ static int whole_record(struct arm_spe_order *order, struct arm_spe_stream *stre
 				 stream->earliest, stream->due);
 	reader->stats.whole++;
 	area->number++;
-	return err ?: reader->sink(reader, area);
+	err = err ?: reader->sink(reader, area);
+	if (reader->read_on && !err)
+		reader->read_on(reader, area);
+
+	return err;
 }
 
 /* The command that was told to stop says so itself */
@@ -140,6 +144,7 @@ int arm_spe_reader__init(struct arm_spe_reader *reader, struct perf_session *ses
 
 	reader->session = session;
 	reader->timeless = !tc;
+	reader->lost_since = ARM_SPE_NO_TIME;
 
 	arm_spe_order__init(&reader->order);
 	reader->order.whole = whole_record;
@@ -182,6 +187,8 @@ static int take_queue(struct arm_spe_reader *reader, unsigned int nr)
 	if (!area)
 		return -ENOMEM;
 
+	reader->per_cpu |= queue->cpu != -1;
+	area->stream.pieces.drops_pages = reader->drops_pages;
 	area->task.recorded = queue->tid;
 	return arm_spe_order__add(&reader->order, &area->stream, nr, &queue->head);
 }
@@ -297,14 +304,19 @@ static bool is_aux(const union perf_event *event)
 	return event->header.type == PERF_RECORD_AUX && event->header.size >= sizeof(event->aux);
 }
 
-/* An event does not say whether the area is its CPU's or its thread's, so both get it */
+/*
+ * An event does not say whether the area is its CPU's or its thread's, so both get it
+ * until a buffer tells. Returns how many @areas there are.
+ */
 static int get_areas(struct arm_spe_reader *reader, const struct perf_sample *sample,
 		     struct arm_spe_area *areas[2])
 {
-	areas[0] = get_area(reader, -1, sample->tid);
-	areas[1] = get_area(reader, sample->cpu, sample->tid);
+	areas[0] = get_area(reader, sample->cpu, sample->tid);
+	if (reader->per_cpu)
+		return areas[0] ? 1 : -ENOMEM;
 
-	return areas[0] && areas[1] ? 0 : -ENOMEM;
+	areas[1] = get_area(reader, -1, sample->tid);
+	return areas[0] && areas[1] ? 2 : -ENOMEM;
 }
 
 /* The task on one side of a switch, if the event names it */
@@ -352,7 +364,7 @@ bool arm_spe_reader__wants_preview(const struct arm_spe_reader *reader,
 		return is_aux(event);
 
 	/* Any event shows that its CPU had lost none so far */
-	if (reader->tasks.has_switches)
+	if (reader->tasks.has_switches || reader->finds_gaps)
 		return event->header.type < PERF_RECORD_MAX &&
 		       event->header.type != PERF_RECORD_SAMPLE;
 
@@ -366,7 +378,7 @@ static int preview_loss(struct arm_spe_reader *reader, struct arm_spe_area *area
 	u64 before = area->previewed_until;
 
 	/* The events of a file are seen twice: ahead, and as it is read */
-	if (time < before || time == ARM_SPE_NO_TIME)
+	if (time <= before || time == ARM_SPE_NO_TIME)
 		return 0;
 
 	area->previewed_until = time;
@@ -384,8 +396,10 @@ int arm_spe_reader__preview(struct arm_spe_reader *reader, const union perf_even
 	int err;
 
 	if (is_aux(event)) {
-		err = get_areas(reader, sample, areas);
-		for (int i = 0; i < 2 && !err; i++)
+		int nr = get_areas(reader, sample, areas);
+
+		err = min(nr, 0);
+		for (int i = 0; i < nr && !err; i++)
 			err = arm_spe_order__describe(&reader->order, &areas[i]->stream,
 						      event->aux.aux_offset + event->aux.aux_size,
 						      event->aux.flags);
@@ -399,6 +413,10 @@ int arm_spe_reader__preview(struct arm_spe_reader *reader, const union perf_even
 	area = get_area(reader, sample->cpu, -1);
 	if (!area)
 		return -ENOMEM;
+
+	reader->has_starts |= event->header.type == PERF_RECORD_ITRACE_START;
+	area->is_traced |= event->header.type == PERF_RECORD_ITRACE_START ||
+			   event->header.type == PERF_RECORD_LOST || is_aux(event);
 
 	if (is_switch(event) && !area->previewed_switch) {
 		if (switch_side(event, sample, /*next=*/false, &sw))
@@ -423,11 +441,28 @@ static int follow_losses(struct arm_spe_reader *reader)
 		if (!area || arm_spe_switches__add(&area->task.switches, &sw))
 			return -ENOMEM;
 
+		reader->nr_in_gap += !area->in_gap;
+		reader->lost_since = min(reader->lost_since, sw.time);
+		area->in_gap = true;
+
 		auxtrace_heap__pop(gaps);
 		arm_spe_tasks__meet(&reader->tasks, -1);
 	}
 
 	return 0;
+}
+
+/* From here on, whoever reads the events knows of the loss */
+static void end_gap(struct arm_spe_reader *reader, int cpu)
+{
+	struct arm_spe_area *area = find_area(reader->cpus, cpu);
+
+	if (!area || !area->in_gap)
+		return;
+
+	area->in_gap = false;
+	if (!--reader->nr_in_gap)
+		reader->lost_since = ARM_SPE_NO_TIME;
 }
 
 static int follow_switch(struct arm_spe_reader *reader, const union perf_event *event,
@@ -440,7 +475,7 @@ static int follow_switch(struct arm_spe_reader *reader, const union perf_event *
 	if ((int)sample->cpu == -1 || !switch_side(event, sample, /*next=*/true, &sw))
 		return 0;
 
-	area = find_thread_area(reader, sw.tid);
+	area = find_area(reader->threads, sw.tid);
 	if (area)
 		area->cpu = sample->cpu;
 
@@ -460,9 +495,9 @@ static int follow_area(struct arm_spe_reader *reader, const union perf_event *ev
 		       const struct perf_sample *sample)
 {
 	struct arm_spe_area *areas[2];
-	int err = get_areas(reader, sample, areas);
+	int nr = get_areas(reader, sample, areas);
 
-	for (int i = 0; i < 2 && !err; i++) {
+	for (int i = 0; i < nr; i++) {
 		if (areas[i]->stream.pieces.snapshots)
 			continue;
 
@@ -473,7 +508,7 @@ static int follow_area(struct arm_spe_reader *reader, const union perf_event *ev
 			arm_spe_order__start(&reader->order, &areas[i]->stream);
 	}
 
-	return err;
+	return min(nr, 0);
 }
 
 /* Without times, a thread's records stay together until an event would change their meaning */
@@ -487,11 +522,23 @@ static int run_timeless(struct arm_spe_reader *reader, const union perf_event *e
 	case PERF_RECORD_MMAP2:
 		return arm_spe_order__run(&reader->order);
 	case PERF_RECORD_EXIT:
-		area = find_thread_area(reader, event->fork.tid);
+		area = find_area(reader->threads, event->fork.tid);
 		return area ? arm_spe_order__end(&reader->order, &area->stream) : 0;
 	default:
 		return 0;
 	}
+}
+
+/* A switch or an AUX event ends only the run of its own CPU */
+static int run_timed(struct arm_spe_reader *reader, const union perf_event *event, int cpu)
+{
+	struct arm_spe_area *area;
+
+	if (!reader->order.in_runs || !reader->per_cpu || !(is_switch(event) || is_aux(event)))
+		return arm_spe_order__run(&reader->order);
+
+	area = find_area(reader->cpus, cpu);
+	return area ? arm_spe_order__run_one(&reader->order, &area->stream) : 0;
 }
 
 static int follow_event(struct arm_spe_reader *reader, const union perf_event *event,
@@ -507,7 +554,10 @@ static int follow_event(struct arm_spe_reader *reader, const union perf_event *e
 	if (reader->timeless)
 		return run_timeless(reader, event);
 
-	err = follow_losses(reader) ?: arm_spe_order__run(&reader->order);
+	err = follow_losses(reader) ?: run_timed(reader, event, sample->cpu);
+	if (event->header.type == PERF_RECORD_LOST)
+		end_gap(reader, sample->cpu);
+
 	if (err || !(is_switch(event) || (is_exec(event) && reader->tasks.has_switches)))
 		return err;
 

@@ -32,6 +32,12 @@ struct arm_spe_switches {
 int arm_spe_switches__add(struct arm_spe_switches *switches, const struct arm_spe_switch *sw);
 void arm_spe_switches__exit(struct arm_spe_switches *switches);
 
+/* The time of the oldest switch, or the end of time */
+static inline u64 arm_spe_switches__next_time(const struct arm_spe_switches *switches)
+{
+	return switches->head == switches->tail ? ~0ULL : switches->array[switches->head].time;
+}
+
 /* Takes the oldest switch, unless it is later than @time. It lasts until one is added. */
 static inline const struct arm_spe_switch *
 arm_spe_switches__take(struct arm_spe_switches *switches, u64 time)

@@ -158,12 +158,17 @@ int arm_spe_task__decide(struct arm_spe_task *task, struct arm_spe_tasks *tasks,
 	choose(task, tasks, has_context);
 
 	thread__zput(task->thread);
-	if (task->tid != -1) {
+	if (task->tid != -1 && tasks->adds_no_threads) {
+		task->thread = machine__find_thread(tasks->machine, task->pid, task->tid);
+	} else if (task->tid != -1) {
 		task->thread = machine__findnew_thread(tasks->machine, task->pid, task->tid);
 		if (!task->thread)
 			return -ENOMEM;
-		task->pid = thread__pid(task->thread);
 	}
+
+	/* Such a tool may keep a thread whose tid has gone to another process */
+	if (task->thread && (task->pid == -1 || !tasks->adds_no_threads))
+		task->pid = thread__pid(task->thread);
 
 	if (has_context && task->pid == -1 && task->tid != task->recorded)
 		doubt(task, tasks, ARM_SPE_DOUBT_UNKNOWN_TASK);

@@ -32,6 +32,7 @@ enum arm_spe_pids {
  * struct arm_spe_tasks - what the AUX areas of a recording share.
  * @machine: has the threads
  * @has_switches: context switches were recorded, not only the start of tracing
+ * @adds_no_threads: leave @machine as it is, as nothing would remove a thread again
  * @generation: to be incremented whenever an event may change those
  * @pids: whether context packets are of any use
  * @only_tid: the one task that events have told of; 0 if none yet, or -1 if more
@@ -40,6 +41,7 @@ enum arm_spe_pids {
 struct arm_spe_tasks {
 	struct machine		*machine;
 	bool			has_switches;
+	bool			adds_no_threads;
 	u64			generation;
 	enum arm_spe_pids	pids;
 	pid_t			only_tid;

@@ -5,30 +5,30 @@
  */
 #include <linux/kernel.h>
 
-#include "code/a64-insn.h"
+#include "code/insn.h"
 
 static const struct a64_encoding {
 	u32 mask;
 	u32 value;
-	enum a64_flow flow;
+	enum insn_flow flow;
 	/* The signed field that counts instructions to the target, if any */
 	u8 imm_shift;
 	u8 imm_bits;
 } encodings[] = {
-	{ 0xfc000000, 0x14000000, A64_FLOW_JUMP, 0, 26 },	/* B */
-	{ 0xfc000000, 0x94000000, A64_FLOW_CALL, 0, 26 },	/* BL */
-	{ 0xff000000, 0x54000000, A64_FLOW_COND, 5, 19 },	/* B.cond, BC.cond */
-	{ 0x7e000000, 0x34000000, A64_FLOW_COND, 5, 19 },	/* CBZ, CBNZ */
-	{ 0x7e000000, 0x36000000, A64_FLOW_COND, 5, 14 },	/* TBZ, TBNZ */
-	{ 0x7e000000, 0x74000000, A64_FLOW_COND, 5, 9 },	/* CB<cc>, CBB<cc>, CBH<cc> */
-	{ 0xfeff0000, 0xd61f0000, A64_FLOW_IND_JUMP, 0, 0 },	/* BR, BRA[AB], BRA[AB]Z */
-	{ 0xfeff0000, 0xd63f0000, A64_FLOW_IND_CALL, 0, 0 },	/* BLR, BLRA[AB], BLRA[AB]Z */
-	{ 0xffff0000, 0xd65f0000, A64_FLOW_RET, 0, 0 },		/* RET, RETA[AB], RETA[AB]SPPCR */
-	{ 0xffc0001f, 0x5500001f, A64_FLOW_RET, 0, 0 },		/* RETA[AB]SPPC */
-	{ 0xffdf0000, 0xd69f0000, A64_FLOW_ERET, 0, 0 },	/* ERET, ERETA[AB], DRPS */
-	{ 0xfffffbff, 0xd6ff03e0, A64_FLOW_ERET, 0, 0 },	/* TEXIT */
-	{ 0xff000000, 0xd4000000, A64_FLOW_TRAP, 0, 0 },	/* SVC, HVC, SMC, BRK, HLT, DCPS */
-	{ 0xffff0000, 0x00000000, A64_FLOW_UNDEFINED, 0, 0 },	/* UDF */
+	{ 0xfc000000, 0x14000000, INSN_JUMP, 0, 26 },	/* B */
+	{ 0xfc000000, 0x94000000, INSN_CALL, 0, 26 },	/* BL */
+	{ 0xff000000, 0x54000000, INSN_COND, 5, 19 },	/* B.cond, BC.cond */
+	{ 0x7e000000, 0x34000000, INSN_COND, 5, 19 },	/* CBZ, CBNZ */
+	{ 0x7e000000, 0x36000000, INSN_COND, 5, 14 },	/* TBZ, TBNZ */
+	{ 0x7e000000, 0x74000000, INSN_COND, 5, 9 },	/* CB<cc>, CBB<cc>, CBH<cc> */
+	{ 0xfeff0000, 0xd61f0000, INSN_IND_JUMP, 0, 0 },	/* BR, BRA[AB], BRA[AB]Z */
+	{ 0xfeff0000, 0xd63f0000, INSN_IND_CALL, 0, 0 },	/* BLR, BLRA[AB], BLRA[AB]Z */
+	{ 0xffff0000, 0xd65f0000, INSN_RET, 0, 0 },		/* RET, RETA[AB], RETA[AB]SPPCR */
+	{ 0xffc0001f, 0x5500001f, INSN_RET, 0, 0 },		/* RETA[AB]SPPC */
+	{ 0xffdf0000, 0xd69f0000, INSN_ERET, 0, 0 },	/* ERET, ERETA[AB], DRPS */
+	{ 0xfffffbff, 0xd6ff03e0, INSN_ERET, 0, 0 },	/* TEXIT */
+	{ 0xff000000, 0xd4000000, INSN_TRAP, 0, 0 },	/* SVC, HVC, SMC, BRK, HLT, DCPS */
+	{ 0xffff0000, 0x00000000, INSN_UNDEFINED, 0, 0 },	/* UDF */
 };
 
 static s32 target_offset(const struct a64_encoding *enc, u32 insn)
@@ -43,17 +43,19 @@ static s32 target_offset(const struct a64_encoding *enc, u32 insn)
 	return ((imm ^ sign) - sign) * A64_INSN_SIZE;
 }
 
-enum a64_flow a64_insn__flow(u32 insn, s32 *offset)
+struct code_insn a64_insn__decode(u32 word)
 {
+	struct code_insn insn = { .flow = INSN_NEXT, .size = A64_INSN_SIZE };
+
 	for (size_t i = 0; i < ARRAY_SIZE(encodings); i++) {
 		const struct a64_encoding *enc = &encodings[i];
 
-		if ((insn & enc->mask) == enc->value) {
-			*offset = target_offset(enc, insn);
-			return enc->flow;
+		if ((word & enc->mask) == enc->value) {
+			insn.flow = enc->flow;
+			insn.offset = target_offset(enc, word);
+			break;
 		}
 	}
 
-	*offset = 0;
-	return A64_FLOW_NEXT;
+	return insn;
 }

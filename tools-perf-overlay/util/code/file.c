@@ -1,31 +1,42 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Finds the file with the code that a DSO ran. Left to itself,
- * dso__data_read_offset() reads any file that has the right name.
+ * The instructions in an ELF file. A live recording can outlast a deployment, so
+ * the file is kept open, and read rather than mapped: it may be written over.
  */
-#include <byteswap.h>
 #include <elf.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 #include <linux/ctype.h>
 #include <linux/kernel.h>
+#include <linux/log2.h>
+#include <linux/sizes.h>
 #include <linux/zalloc.h>
 
 #include "code/file.h"
-#include "dso.h"
-#include "machine.h"
-#include "namespaces.h"
 #include "path.h"
+#include "rlimit.h"
 #include "symbol.h"
 
-static int add_segment(u64 address, u64 size, u64 offset, void *data)
+#define CODE_PAGE_SIZE	SZ_4K
+#define MAX_PAGES	SZ_8K
+
+/* An x86 instruction can reach into the next page. */
+struct code_page {
+	u64	number;
+	ssize_t	size;
+	union {
+		u32	words[CODE_PAGE_SIZE / A64_INSN_SIZE];
+		u8	bytes[CODE_PAGE_SIZE + X86_INSN_MAX];
+	};
+};
+
+#ifdef HAVE_LIBELF_SUPPORT
+static int add_segment(struct code_file *file, u64 address, u64 offset, u64 size)
 {
-	struct code_file *file = data;
 	struct code_segment *segments;
 
 	segments = realloc(file->segments, (file->nr_segments + 1) * sizeof(*segments));
@@ -40,168 +51,265 @@ static int add_segment(u64 address, u64 size, u64 offset, void *data)
 	return 0;
 }
 
-static int take_base(u64 address, u64 size __maybe_unused, u64 offset __maybe_unused, void *base)
+static int read_segments(struct code_file *file, Elf *elf)
 {
-	*(u64 *)base = address;
-	return 1;
-}
-
-static bool is_a64(const Elf64_Ehdr *ehdr)
-{
-	return !memcmp(ehdr->e_ident, ELFMAG, SELFMAG) &&
-	       (ehdr->e_machine == EM_AARCH64 || ehdr->e_machine == bswap_16(EM_AARCH64));
-}
-
-int code_file__open(struct code_file *file, const char *path)
-{
-	Elf64_Ehdr ehdr;
-	int fd, err;
-
-	*file = (struct code_file) { .state = CODE_FILE_MISSING, .path = strdup(path) };
-	if (!file->path)
-		return -ENOMEM;
-
-	fd = is_regular_file(path) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
-	if (fd < 0)
-		return 0;
-
-	file->is_a64 = pread(fd, &ehdr, sizeof(ehdr), 0) == sizeof(ehdr) && is_a64(&ehdr);
-	file__read_maps(fd, /*exe=*/false, take_base, &file->base, NULL);
-	err = file__read_maps(fd, /*exe=*/true, add_segment, file, NULL);
-	close(fd);
-
-	filename__read_build_id(path, &file->build_id);
-	file->state = file->end ? CODE_FILE_OK : CODE_FILE_NO_CODE;
-	return err == -ENOMEM ? err : 0;
-}
-
-static int open_as(struct code_file *file, struct dso *dso, struct machine *machine,
-		   enum dso_binary_type type)
-{
-	struct nsinfo *nsi = type == DSO_BINARY_TYPE__BUILD_ID_CACHE ? NULL : dso__nsinfo(dso);
-	char path[PATH_MAX], *in_chroot = NULL;
-	struct nscookie nsc;
-	int err;
-
-	*file = (struct code_file) { .state = CODE_FILE_MISSING };
-	if (dso__read_binary_type_filename(dso, type, machine->root_dir, path, sizeof(path)))
-		return 0;
-
-	nsinfo__mountns_enter(nsi, &nsc);
-	if (nsi && !is_regular_file(path))
-		in_chroot = dso__filename_with_chroot(dso, path);
-	err = code_file__open(file, in_chroot ?: path);
-	nsinfo__mountns_exit(&nsc);
-	free(in_chroot);
-	return err;
-}
-
-static int find_user_file(struct code_file *best, struct dso *dso, struct machine *machine)
-{
-	static const enum dso_binary_type types[] = {
-		DSO_BINARY_TYPE__SYSTEM_PATH_DSO,
-		DSO_BINARY_TYPE__BUILD_ID_CACHE,
-	};
+	u64 size = file->stat.st_size;
+	bool has_base = false;
+	GElf_Phdr phdr;
 	int err = 0;
 
-	for (size_t i = 0; !err && i < ARRAY_SIZE(types); i++) {
-		struct code_file file;
+	for (int i = 0; !err && gelf_getphdr(elf, i, &phdr); i++) {
+		if (phdr.p_type == PT_INTERP)
+			file->is_library = false;
+		if (phdr.p_type != PT_LOAD)
+			continue;
 
-		err = open_as(&file, dso, machine, types[i]);
-		if (file.state != CODE_FILE_MISSING && dso__has_build_id(dso) &&
-		    !dso__build_id_equal(dso, &file.build_id))
-			file.state = CODE_FILE_OTHER_BUILD_ID;
+		if (!has_base)
+			file->base = phdr.p_vaddr;
+		has_base = true;
 
 		/* A file of debug information has the segments, but next to nothing in them. */
-		if (file.state < best->state ||
-		    (file.state == best->state && file.end <= best->end)) {
-			code_file__exit(&file);
+		if (!(phdr.p_flags & PF_X) ||
+		    (phdr.p_filesz < phdr.p_memsz && !(phdr.p_flags & PF_W)))
 			continue;
-		}
 
-		file.is_replaced = best->state == CODE_FILE_OTHER_BUILD_ID;
-		code_file__exit(best);
-		*best = file;
-		if (best->state == CODE_FILE_OK) {
-			dso__data_close(dso);
-			dso__set_binary_type(dso, types[i]);
-		}
+		if (phdr.p_offset > size || phdr.p_filesz > size - phdr.p_offset)
+			file->problem = CODE_CUT;
+		else if (phdr.p_filesz)
+			err = add_segment(file, phdr.p_vaddr, phdr.p_offset, phdr.p_filesz);
 	}
 
 	return err;
 }
 
-/* It has no segments, and may be compressed. */
-static void take_as_module(struct code_file *file, struct dso *dso, struct machine *machine)
+static int read_headers(struct code_file *file)
 {
-	off_t size = dso__data_size(dso, machine);
-	Elf64_Ehdr ehdr;
+	GElf_Ehdr ehdr;
+	GElf_Shdr shdr;
+	int err = 0;
+	Elf *elf;
 
-	if (size <= 0 ||
-	    dso__data_read_offset(dso, machine, 0, (u8 *)&ehdr, sizeof(ehdr)) != sizeof(ehdr))
-		return;
-
-	file->state = CODE_FILE_OK;
-	file->is_a64 = is_a64(&ehdr);
-	file->end = size;
-}
-
-/* Loading the symbols has chosen the file, checked its build-id and made the map fit it. */
-static int find_kernel_file(struct code_file *file, struct dso *dso, struct machine *machine)
-{
-	enum dso_binary_type type = dso__binary_type(dso);
-	int err;
-
-	if (type == DSO_BINARY_TYPE__VMLINUX || type == DSO_BINARY_TYPE__KCORE)
-		return open_as(file, dso, machine, type);
-
-	if (type == DSO_BINARY_TYPE__BUILD_ID_CACHE ||
-	    type == DSO_BINARY_TYPE__SYSTEM_PATH_KMODULE ||
-	    type == DSO_BINARY_TYPE__SYSTEM_PATH_KMODULE_COMP) {
-		err = open_as(file, dso, machine, type);
-		if (!err && file->state != CODE_FILE_OK)
-			take_as_module(file, dso, machine);
-		return err;
+	elf_version(EV_CURRENT);
+	elf = elf_begin(file->fd, ELF_C_READ, NULL);
+	if (gelf_getehdr(elf, &ehdr)) {
+		file->machine = ehdr.e_machine;
+		file->is_library = ehdr.e_type == ET_DYN;
+		file->is_module = ehdr.e_type == ET_REL;
+		file->has_symbols = elf_section_by_name(elf, &ehdr, &shdr, ".symtab", NULL);
+		err = file->is_module ? add_segment(file, 0, 0, file->stat.st_size) :
+					read_segments(file, elf);
 	}
 
-	if (*dso__load_errno(dso) == DSO_LOAD_ERRNO__MISMATCHING_BUILDID)
-		file->state = CODE_FILE_OTHER_BUILD_ID;
+	elf_end(elf);
+	return err;
+}
+#else
+static int read_headers(struct code_file *file __maybe_unused)
+{
 	return 0;
 }
+#endif
 
-int code_file__find(struct code_file *file, struct dso *dso, struct machine *machine)
+static int load(struct code_file *file)
 {
-	*file = (struct code_file) { .state = CODE_FILE_MISSING };
-	return dso__kernel(dso) ? find_kernel_file(file, dso, machine) :
-				  find_user_file(file, dso, machine);
+	int err;
+
+	if (file->fd < 0 || fstat(file->fd, &file->stat)) {
+		file->problem = CODE_MISSING;
+		return 0;
+	}
+
+	filename__read_build_id(file->path, &file->build_id);
+	err = read_headers(file);
+	if (!file->problem && !file->end)
+		file->problem = CODE_NO_CODE;
+	if (err || file->problem)
+		return err;
+
+	file->nr_pages = roundup_pow_of_two(min_t(u64, file->end / CODE_PAGE_SIZE + 1, MAX_PAGES));
+	file->pages = calloc(file->nr_pages, sizeof(*file->pages));
+	return file->pages ? 0 : -ENOMEM;
 }
 
-void code_file__exit(struct code_file *file)
+struct code_file *code_file__new(const char *path, int fd)
 {
-	zfree(&file->path);
-	zfree(&file->segments);
+	struct code_file *file = zalloc(sizeof(*file));
+
+	if (!file) {
+		if (fd >= 0)
+			close(fd);
+		return NULL;
+	}
+
+	file->refs = 1;
+	file->fd = fd;
+	file->path = strdup(path);
+	if (file->path && !load(file))
+		return file;
+
+	code_file__put(file);
+	return NULL;
+}
+
+struct code_file *code_file__open(const char *path)
+{
+	enum rlimit_action action = NO_CHANGE;
+	int fd = -1;
+
+	/* A whole server runs more binaries than the usual soft limit. */
+	while (fd < 0 && is_regular_file(path)) {
+		fd = open(path, O_RDONLY | O_CLOEXEC);
+		if (fd < 0 && (errno != EMFILE || !rlimit__increase_nofile(&action)))
+			break;
+	}
+
+	return code_file__new(path, fd);
+}
+
+struct code_file *code_file__get(struct code_file *file)
+{
+	if (file)
+		file->refs++;
+	return file;
+}
+
+void code_file__put(struct code_file *file)
+{
+	if (!file || --file->refs)
+		return;
+
+	for (unsigned int i = 0; file->pages && i < file->nr_pages; i++)
+		free(file->pages[i]);
+	if (file->fd >= 0)
+		close(file->fd);
+	free(file->pages);
+	free(file->segments);
+	free(file->path);
+	free(file);
+}
+
+static bool is_unchanged(const struct code_file *file, const struct stat *now)
+{
+	const struct stat *then = &file->stat;
+
+	return now->st_dev == then->st_dev && now->st_ino == then->st_ino &&
+	       now->st_size == then->st_size && now->st_mtim.tv_sec == then->st_mtim.tv_sec &&
+	       now->st_mtim.tv_nsec == then->st_mtim.tv_nsec;
+}
+
+bool code_file__is_in_place(const struct code_file *file)
+{
+	struct stat now;
+
+	return !stat(file->path, &now) && is_unchanged(file, &now);
+}
+
+bool code_file__can_decode(const struct code_file *file)
+{
+	return file->machine == EM_AARCH64 || file->machine == EM_X86_64 || file->machine == EM_386;
+}
+
+static noinline struct code_page *read_page(struct code_file *file, struct code_page **slot,
+					    u64 number)
+{
+	struct code_page *page = *slot ?: malloc(sizeof(*page));
+	struct stat now;
+
+	if (!page)
+		return NULL;
+
+	*slot = page;
+	page->number = number;
+	page->size = pread(file->fd, page->bytes, sizeof(page->bytes), number * CODE_PAGE_SIZE);
+	if (page->size < 0 || fstat(file->fd, &now) || !is_unchanged(file, &now))
+		page->size = 0;
+	return page;
+}
+
+/* Sets @bytes to the code at @offset, and returns how much of it is at hand. */
+static inline size_t find_bytes(struct code_file *file, u64 offset, const void **bytes)
+{
+	u64 room = code_file__room(file, offset), number = offset / CODE_PAGE_SIZE;
+	ssize_t in_page = offset % CODE_PAGE_SIZE;
+	struct code_page **slot, *page;
+
+	if (!room)
+		return 0;
+
+	slot = &file->pages[number & (file->nr_pages - 1)];
+	page = *slot && (*slot)->number == number ? *slot : read_page(file, slot, number);
+	if (!page || page->size <= in_page)
+		return 0;
+
+	*bytes = page->bytes + in_page;
+	return min_t(u64, room, page->size - in_page);
+}
+
+struct code_insn code_file__insn(struct code_file *file, u64 offset)
+{
+	const void *bytes;
+	size_t size = code_file__can_decode(file) ? find_bytes(file, offset, &bytes) : 0;
+
+	if (size && file->machine != EM_AARCH64)
+		return x86_insn__decode(bytes, size, file->machine == EM_X86_64);
+
+	if (size < A64_INSN_SIZE || offset % A64_INSN_SIZE)
+		return (struct code_insn) { .flow = INSN_UNKNOWN };
+
+	/* Instructions are little-endian even in a big-endian program. */
+	return a64_insn__decode(le32_to_cpu(*(const u32 *)bytes));
+}
+
+u64 code_file__skip(struct code_file *file, u64 offset)
+{
+	const void *bytes = NULL;
+	const u32 *word;
+	size_t nr;
+
+	if (file->machine != EM_AARCH64 || offset % A64_INSN_SIZE)
+		return offset;
+
+	nr = find_bytes(file, offset, &bytes) / A64_INSN_SIZE;
+	for (word = bytes; nr-- && a64_insn__is_plain(le32_to_cpu(*word)); word++)
+		offset += A64_INSN_SIZE;
+
+	return offset;
+}
+
+static const struct code_segment *find_segment(const struct code_file *file, u64 offset)
+{
+	for (unsigned int i = 0; !file->problem && i < file->nr_segments; i++) {
+		if (offset - file->segments[i].offset < file->segments[i].size)
+			return &file->segments[i];
+	}
+
+	return NULL;
+}
+
+u64 code_file__room(const struct code_file *file, u64 offset)
+{
+	const struct code_segment *segment = find_segment(file, offset);
+
+	return segment ? segment->offset + segment->size - offset : 0;
 }
 
 u64 code_file__address(const struct code_file *file, u64 offset)
 {
+	const struct code_segment *segment = offset ? find_segment(file, offset) : NULL;
+
+	return segment ? segment->address + offset - segment->offset : 0;
+}
+
+u64 code_file__offset(const struct code_file *file, u64 address)
+{
 	for (unsigned int i = 0; i < file->nr_segments; i++) {
 		const struct code_segment *segment = &file->segments[i];
 
-		if (offset - segment->offset < segment->size)
-			return segment->address + offset - segment->offset;
+		if (address - segment->address < segment->size)
+			return segment->offset + address - segment->address;
 	}
 
 	return 0;
-}
-
-bool code_file__has_address(const struct code_file *file, u64 address)
-{
-	for (unsigned int i = 0; i < file->nr_segments; i++) {
-		if (address - file->segments[i].address < file->segments[i].size)
-			return true;
-	}
-
-	return false;
 }
 
 char *escape_path(char *buf, const char *path)

@@ -4,21 +4,14 @@
 
 #include <limits.h>
 #include <stdbool.h>
+#include <sys/stat.h>
 #include <linux/types.h>
 
 #include "build-id.h"
+#include "code/insn.h"
+#include "code/problem.h"
 
-struct dso;
-struct machine;
-
-/* Why code cannot be read, from least to most nearly usable. */
-enum code_file_state {
-	CODE_FILE_UNMAPPED,
-	CODE_FILE_MISSING,
-	CODE_FILE_OTHER_BUILD_ID,
-	CODE_FILE_NO_CODE,
-	CODE_FILE_OK,
-};
+struct code_page;
 
 struct code_segment {
 	u64	address;
@@ -27,42 +20,69 @@ struct code_segment {
 };
 
 /**
- * struct code_file - the file that holds a binary's code.
- * @state: the other members count only if this is CODE_FILE_OK
+ * struct code_file - an ELF file with code. It stays readable if another takes its name.
+ * @refs: how many hold it
  * @path: where it was found
+ * @fd: that file, or -1
+ * @stat: as it was then
+ * @problem: why its code cannot be read. If there is one, the rest may be unset
  * @build_id: its own, if it has one
- * @is_a64: it is for AArch64
- * @is_replaced: it is a copy, and another build has taken the recorded path
- * @start: offset of the first instruction
- * @end: offset past the last instruction
- * @base: address of the first loaded segment, executable or not
- * @segments: the executable ones; a kernel module has none
+ * @machine: EM_AARCH64, for example
+ * @is_library: it may be loaded anywhere and has no interpreter, like a static PIE too
+ * @is_module: it is not linked
+ * @has_symbols: it is not stripped
+ * @start: the offset of the first instruction
+ * @end: the offset past the last one
+ * @base: the address of the first loaded segment, executable or not
+ * @segments: the executable ones. A kernel module has one, for all of it, at address 0
  * @nr_segments: how many those are
+ * @pages: those that were read last, by their number modulo @nr_pages
+ * @nr_pages: a power of two
  */
 struct code_file {
-	enum code_file_state	state;
+	unsigned int		refs;
 	char			*path;
+	int			fd;
+	struct stat		stat;
+	enum code_problem	problem;
 	struct build_id		build_id;
-	bool			is_a64;
-	bool			is_replaced;
+	u16			machine;
+	bool			is_library;
+	bool			is_module;
+	bool			has_symbols;
 	u64			start;
 	u64			end;
 	u64			base;
 	struct code_segment	*segments;
 	unsigned int		nr_segments;
+	struct code_page	**pages;
+	unsigned int		nr_pages;
 };
 
-/*
- * Both return 0 or -ENOMEM, and need code_file__exit() either way. The second
- * also makes dso__data_read_offset() read the file that it finds.
- */
-int code_file__open(struct code_file *file, const char *path);
-int code_file__find(struct code_file *file, struct dso *dso, struct machine *machine);
-void code_file__exit(struct code_file *file);
+/* Returns NULL only for lack of memory. The second takes over @fd, which may be -1. */
+struct code_file *code_file__open(const char *path);
+struct code_file *code_file__new(const char *path, int fd);
+struct code_file *code_file__get(struct code_file *file);
+void code_file__put(struct code_file *file);
 
-/* The address for which the code at @offset was linked, or 0 if there is no code. */
+/* Whether the file at its path is still this one */
+bool code_file__is_in_place(const struct code_file *file);
+
+/* Whether there is a decoder for its instructions */
+bool code_file__can_decode(const struct code_file *file);
+
+/* The instruction at @offset, or one of INSN_UNKNOWN */
+struct code_insn code_file__insn(struct code_file *file, u64 offset);
+
+/* Passes over instructions that are sure to be INSN_NEXT, and returns the offset after them. */
+u64 code_file__skip(struct code_file *file, u64 offset);
+
+/* How many bytes of code there are from @offset on */
+u64 code_file__room(const struct code_file *file, u64 offset);
+
+/* From an offset with code to the address that it was linked for, and back; or else 0 */
 u64 code_file__address(const struct code_file *file, u64 offset);
-bool code_file__has_address(const struct code_file *file, u64 address);
+u64 code_file__offset(const struct code_file *file, u64 address);
 
 #define ESCAPED_PATH_SIZE	(4 * PATH_MAX + 4)
 

@@ -1,31 +1,29 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-#ifndef __PERF_LINKED_CODE_H
-#define __PERF_LINKED_CODE_H
+#ifndef __PERF_CODE_LINKED_H
+#define __PERF_CODE_LINKED_H
 
 #include <linux/types.h>
 
-#include "code/file.h"
-#include "profile/set.h"
+#include "code/binary.h"
 
 /**
  * struct linked_code - leads from the file that was read to the linker's addresses.
  * @read: that file
- * @linked: the one that the linker wrote; another only if @read is a kcore
+ * @linked: the one that the linker wrote; needs code_file__put()
  * @slide: how far above its linked addresses the kernel in a kcore ran
- * @vmlinux: holds @linked in that case, and needs code_file__exit()
+ * @problem: why there is no @linked
  */
 struct linked_code {
 	const struct code_file	*read;
-	const struct code_file	*linked;
+	struct code_file	*linked;
 	u64			slide;
-	struct code_file	vmlinux;
+	enum code_problem	problem;
 };
 
-/* Completes @code for a DSO of the kernel. Returns 0 or -ENOMEM. */
-int linked_code__find_kernel(struct linked_code *code, struct machine *machine, struct dso *dso,
-			     enum profile_problem *problem);
+/* Returns 0 or -ENOMEM. */
+int linked_code__find(struct linked_code *code, const struct code_binary *binary);
 
 /* Returns 0 if the linked file has no code that was read at @offset. */
 u64 linked_code__address(const struct linked_code *code, u64 offset);
 
-#endif /* __PERF_LINKED_CODE_H */
+#endif /* __PERF_CODE_LINKED_H */

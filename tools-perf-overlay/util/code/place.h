@@ -1,83 +1,107 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-#ifndef __PERF_TASK_CODE_H
-#define __PERF_TASK_CODE_H
+#ifndef __PERF_CODE_PLACE_H
+#define __PERF_CODE_PLACE_H
 
 #include <stdbool.h>
-#include <linux/list.h>
+#include <linux/hash.h>
 #include <linux/types.h>
 
-#include "code/a64-insn.h"
-#include "code/file.h"
-#include "util/hashmap.h"
+#include "code/binary.h"
+#include "code/branch.h"
+#include "code/tasks.h"
 
-struct dso;
-struct machine;
-struct task_code;
-struct thread;
-union perf_event;
+#define CODE_WINDOW_BITS	12
+#define CODE_WINDOW_SHIFT	18
 
 /**
- * struct code_binary - a DSO whose code was asked for.
- * @node: in task_code__binaries()
- * @dso: NULL in the one binary that stands for all unmapped addresses
- * @file: what was found for it
- * @regions: private: arrays of slots, by file offset
- * @nr_unconfirmed: for the caller: recorded branches that its code does not confirm
- * @priv: for the caller
- */
-struct code_binary {
-	struct list_head	node;
-	struct dso		*dso;
-	struct code_file	file;
-	struct hashmap		regions;
-	u64			nr_unconfirmed;
-	void			*priv;
-};
-
-/**
- * struct a64_slot - a decoded instruction.
- * @offset: bytes to the target of a direct branch
- * @run: how many instructions from here on just go on to the next, in this page
- * @flow: an enum a64_flow; A64_FLOW_UNDEFINED where the code cannot be read
- * @state: private
- */
-struct a64_slot {
-	s32	offset;
-	u16	run;
-	u8	flow;
-	u8	state;
-};
-
-/**
- * struct code_place - what is at an address.
- * @addr: that address
- * @binary: never NULL
- * @offset: in the binary's file
- * @slot: NULL unless an A64 instruction can be read there
- * @nr_slots: how many slots, from @slot on, are decoded and mapped there in a row
- * @is_moved: the memory is anonymous, and only taken for a copy of the binary's
+ * struct code_place - addresses that lead to one binary in a row.
+ * @binary: never NULL, and valid until the next event
+ * @start: the first of them
+ * @size: how many they are
+ * @bias: an address plus this is an offset in the binary's file
+ * @is_replaced: other code has been mapped there since
  */
 struct code_place {
-	u64			addr;
 	struct code_binary	*binary;
-	u64			offset;
-	const struct a64_slot	*slot;
-	u32			nr_slots;
-	bool			is_moved;
+	u64			start;
+	u64			size;
+	u64			bias;
+	bool			is_replaced;
 };
 
-struct task_code *task_code__new(struct machine *machine);
-void task_code__delete(struct task_code *code);
+/* A place that holds for all moments of @pid from @since on, while @generation does */
+struct code_window {
+	struct code_place	place;
+	u64			since;
+	u64			generation;
+	pid_t			pid;
+};
 
-/* To be given each side-band event before the machine is. Returns 0 or -ENOMEM. */
-int task_code__side_band(struct task_code *code, const union perf_event *event);
+/**
+ * struct code_places - leads from the addresses in a recording to binaries.
+ * @binaries: those
+ * @tasks: and who has mapped them
+ * @generation: counts the events that may have changed a place
+ * @windows: recent answers. To search costs more than all else that is done for a branch
+ */
+struct code_places {
+	struct code_binaries	binaries;
+	struct code_tasks	tasks;
+	u64			generation;
+	struct code_window	*windows;
+};
 
-/* Returns 0 or -ENOMEM. @thread may be NULL. @place is valid until task_code__delete(). */
-int task_code__find(struct task_code *code, struct thread *thread, u64 addr,
-		    struct code_place *place);
+/* @places is zeroed, and needs to be exited even if this fails. All return 0 or -ENOMEM. */
+int code_places__init(struct code_places *places, struct machine *machine);
+void code_places__exit(struct code_places *places);
 
-struct list_head *task_code__binaries(struct task_code *code);
+/* To be given the events, in order. No branch that is still to come ran before @horizon. */
+int code_places__event(struct code_places *places, const union perf_event *event, u64 time,
+		       u64 horizon);
 
-const char *code_binary__name(const struct code_binary *binary);
+int code_places__search(struct code_places *places, const struct code_moment *moment, u64 addr,
+			struct code_place *place);
 
-#endif /* __PERF_TASK_CODE_H */
+static inline bool code__is_kernel(u64 addr)
+{
+	/* Not machine__kernel_ip(): on arm64, modules lie below the kernel's start. */
+	return addr >> 63;
+}
+
+static inline bool code_place__has(const struct code_place *place, u64 addr)
+{
+	return addr - place->start < place->size;
+}
+
+static inline struct code_window *code_places__window(const struct code_places *places, pid_t pid,
+						      u64 addr)
+{
+	return &places->windows[hash_64((addr >> CODE_WINDOW_SHIFT) + ((u64)pid << 32),
+					CODE_WINDOW_BITS)];
+}
+
+/* The place of @addr at that moment if it is known without a search, else NULL */
+static inline const struct code_place *code_places__recall(const struct code_places *places,
+							   const struct code_moment *moment,
+							   u64 addr)
+{
+	const struct code_window *window = code_places__window(places, moment->pid, addr);
+
+	return code_place__has(&window->place, addr) && window->pid == moment->pid &&
+	       window->generation == places->generation && moment->earliest >= window->since &&
+	       !moment->is_guess ? &window->place : NULL;
+}
+
+static inline int code_places__find(struct code_places *places, const struct code_moment *moment,
+				    u64 addr, struct code_place *place)
+{
+	const struct code_place *known = code_places__recall(places, moment, addr);
+
+	if (!known)
+		return code_places__search(places, moment, addr, place);
+
+	*place = *known;
+	return 0;
+}
+
+#endif /* __PERF_CODE_PLACE_H */

@@ -1,123 +1,203 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The stretch of code that ran with a sampled branch.
+ * The stretch of code that ran after a branch.
  *
- * A core that samples every executed branch, taken or not, with the same
- * probability allows two ways to cut a run into ranges so that each belongs to
- * just one sample. Either counts every instruction with that same probability:
- *
- *   forward:  from where a branch led to the next branch, which takes the code;
- *   backward: from the previous branch target to a taken branch.
- *
- * An answer depends on the branch and the code alone, never on other branches.
+ * In a stack of taken branches it ends at the next entry, if the code allows that.
+ * After a branch that was sampled alone, taken or not, it ends at the next branch
+ * in the code. If all branches are sampled alike, so then is every instruction.
  */
+#include <elf.h>
 #include <linux/kernel.h>
 #include <linux/sizes.h>
 
 #include "code/range.h"
-#include "dso.h"
 
 /* No program runs this far without a branch, and AutoFDO calls a longer range bogus. */
 #define MAX_RANGE_SIZE	SZ_1M
 
-static bool code_confirms(const struct code_place *from, u64 to)
+static bool confirms(const struct code_file *file, struct code_insn insn,
+		     const struct code_branch *branch)
 {
-	const struct a64_slot *slot = from->slot;
+	u64 distance = branch->to - branch->from;
 
-	switch (slot->flow) {
-	case A64_FLOW_COND:
-	case A64_FLOW_JUMP:
-	case A64_FLOW_CALL:
-		if (to == from->addr + slot->offset ||
-		    (to == from->addr + A64_INSN_SIZE && slot->flow == A64_FLOW_COND))
-			return true;
+	if (branch->outcome == BRANCH_NOT_TAKEN)
+		return insn.flow == INSN_COND && distance == insn.size;
 
-		/* A module's calls get their offsets only as it is loaded. */
-		return !slot->offset && dso__kernel(from->binary->dso);
-	case A64_FLOW_IND_CALL:
-	case A64_FLOW_RET:
-		/* That is rather a branch not taken, in another build. */
-		return to != from->addr + A64_INSN_SIZE;
-	case A64_FLOW_IND_JUMP:
-	case A64_FLOW_ERET:
+	switch (insn.flow) {
+	case INSN_COND:
+	case INSN_JUMP:
+	case INSN_CALL:
+		/* A module's branches get their offsets only as it is loaded. */
+		return distance == (u64)insn.offset || (file->is_module && !insn.offset);
+	case INSN_IND_CALL:
+	case INSN_RET:
+	case INSN_IND_JUMP:
+	case INSN_ERET:
 		return true;
-	case A64_FLOW_NEXT:
-	case A64_FLOW_TRAP:
-	case A64_FLOW_UNDEFINED:
 	default:
 		return false;
 	}
 }
 
-int code_branch__find(struct code_branch *branch, struct task_code *code,
-		      struct thread *thread, u64 from, u64 to)
+static void check_branch(struct code_range *range, const struct code_branch *branch)
 {
-	int err = task_code__find(code, thread, from, &branch->from) ?:
-		  task_code__find(code, thread, to, &branch->to);
+	struct code_binary *binary = range->from.binary;
+	struct code_insn insn;
 
-	branch->code = code;
-	branch->thread = thread;
-	if (err || !branch->from.slot)
-		branch->verdict = CODE_UNREAD;
-	else
-		branch->verdict = code_confirms(&branch->from, to) ? CODE_CONFIRMS : CODE_DIFFERS;
-	return err;
-}
-
-int code_branch__range_after(const struct code_branch *branch, u64 *last)
-{
-	struct code_place place = branch->to;
-	u64 first = place.addr, addr = first;
-
-	*last = 0;
-
-	/* Code that was wrong about the branch may be as wrong about what follows. */
-	if (branch->verdict == CODE_DIFFERS && branch->from.binary == place.binary)
-		return 0;
-
-	while (place.slot && place.binary == branch->to.binary) {
-		u32 run = min_t(u32, place.slot->run, place.nr_slots);
-		int err;
-
-		addr += run * A64_INSN_SIZE;
-		if (addr - first >= MAX_RANGE_SIZE)
-			return 0;
-
-		if (run < place.nr_slots) {
-			if (place.slot[run].flow == A64_FLOW_UNDEFINED)
-				break;
-			*last = addr;
-			return 0;
-		}
-
-		err = task_code__find(branch->code, branch->thread, addr, &place);
-		if (err)
-			return err;
+	if (!binary->file || !code_file__can_decode(binary->file)) {
+		binary->nr_unread++;
+		return;
 	}
 
-	if (addr != first)
-		*last = addr - A64_INSN_SIZE;
+	insn = code_file__insn(binary->file, branch->from + range->from.bias);
+	if (!confirms(binary->file, insn, branch)) {
+		range->verdict = VERDICT_DIFFERS;
+		binary->nr_differing++;
+		return;
+	}
+
+	range->verdict = VERDICT_CONFIRMED;
+	range->flow = insn.flow;
+	binary->nr_confirmed++;
+	binary->has_proof |= branch->outcome == BRANCH_TAKEN && insn.offset;
+}
+
+/* Returns the offset of the next instruction that branches or traps, or of the last one. */
+static u64 find_next_branch(struct code_file *file, u64 first, enum insn_flow *flow)
+{
+	u64 offset = first, last = 0;
+
+	while (offset - first < MAX_RANGE_SIZE) {
+		u64 next = code_file__skip(file, offset);
+		struct code_insn insn = code_file__insn(file, next);
+
+		if (next != offset)
+			last = next - A64_INSN_SIZE;
+		if (insn.flow == INSN_UNKNOWN || insn.flow == INSN_UNDEFINED) {
+			*flow = INSN_NEXT;
+			return last;
+		}
+
+		*flow = insn.flow;
+		if (insn.flow != INSN_NEXT)
+			return next;
+
+		last = next;
+		offset = next + insn.size;
+	}
+
 	return 0;
 }
 
-/* @far is @size bytes from @near. A range that runs backwards has a huge size. */
-static int check_end(const struct code_branch *branch, const struct code_place *near,
-		     u64 *far, u64 size)
+/* A stack has gaps: at a signal, or where a filter took entries out. */
+static bool runs_straight(struct code_file *file, u64 offset, u64 last, enum insn_flow *flow)
 {
-	struct code_place place;
-	int err = task_code__find(branch->code, branch->thread, *far, &place);
+	if (last - offset >= min_t(u64, code_file__room(file, offset), MAX_RANGE_SIZE))
+		return false;
 
-	if (size >= MAX_RANGE_SIZE || place.binary != near->binary)
-		*far = 0;
+	while (code_file__can_decode(file)) {
+		struct code_insn insn;
+
+		offset = min(code_file__skip(file, offset), last);
+		insn = code_file__insn(file, offset);
+		*flow = insn.flow;
+		if (offset == last)
+			return insn.flow != INSN_UNKNOWN;
+
+		offset += insn.size;
+		if (offset > last ||
+		    (insn.flow != INSN_NEXT && insn.flow != INSN_COND && insn.flow != INSN_TRAP))
+			return false;
+	}
+
+	return true;
+}
+
+/* The size of the call that ends at @offset, or 0 */
+static u8 call_before(struct code_file *file, u64 offset)
+{
+	/* On x86 the usual sizes first, as a part of a call can look like one. */
+	static const u8 sizes[] = { 5, 6, 7, 3, 2, 4 };
+
+	for (size_t i = 0; i < ARRAY_SIZE(sizes); i++) {
+		u8 size = file->machine == EM_AARCH64 ? A64_INSN_SIZE : sizes[i];
+		struct code_insn insn = code_file__insn(file, offset - size);
+
+		if (insn_flow__is_call(insn.flow) && insn.size == size)
+			return size;
+		if (file->machine == EM_AARCH64)
+			break;
+	}
+
+	return 0;
+}
+
+static u8 find_past(const struct code_range *range, const struct code_branch *branch)
+{
+	if (!branch->from || code__is_kernel(branch->from) != code__is_kernel(branch->to))
+		return 0;
+	if (branch->outcome == BRANCH_NOT_TAKEN)
+		return branch->to - branch->from;
+	if (range->flow != INSN_RET && range->flow != INSN_UNKNOWN)
+		return 0;
+	return call_before(range->to.binary->file, branch->to + range->to.bias);
+}
+
+int code_range__fits(struct code_places *places, const struct code_moment *moment,
+		     u64 first, u64 last, bool *is_straight)
+{
+	struct code_place start, end;
+	int err = code_places__find(places, moment, first, &start) ?:
+		  code_places__find(places, moment, last, &end);
+
+	*is_straight = !err && last - first < MAX_RANGE_SIZE && start.bias == end.bias &&
+		       code_binary__real(start.binary) == code_binary__real(end.binary);
 	return err;
 }
 
-int code_branch__check_first(const struct code_branch *branch, u64 *first)
+static int find_last(struct code_range *range, struct code_places *places,
+		     const struct code_branch *branch, u64 end)
 {
-	return check_end(branch, &branch->from, first, branch->from.addr - *first);
+	struct code_file *file = range->to.binary->file;
+	u64 bias = range->to.bias, last = 0;
+	bool fits = true;
+	int err = 0;
+
+	if (end == RANGE_END_NEXT_BRANCH)
+		last = find_next_branch(file, branch->to + bias, &range->last_flow);
+	else if (runs_straight(file, branch->to + bias, end + bias, &range->last_flow))
+		last = end + bias;
+	if (!last)
+		return 0;
+
+	if (!code_place__has(&range->to, last - bias))
+		err = code_range__fits(places, &branch->moment, branch->to, last - bias, &fits);
+	if (fits) {
+		range->last = last - bias;
+		range->past = find_past(range, branch);
+	}
+	return err;
 }
 
-int code_branch__check_last(const struct code_branch *branch, u64 *last)
+int code_range__find(struct code_range *range, struct code_places *places,
+		     const struct code_branch *branch, u64 end)
 {
-	return check_end(branch, &branch->to, last, *last - branch->to.addr);
+	int err;
+
+	*range = (struct code_range) { .verdict = VERDICT_UNREAD };
+	err = code_places__find(places, &branch->moment, branch->to, &range->to);
+	if (!err && branch->from)
+		err = code_places__find(places, &branch->moment, branch->from, &range->from);
+	if (err)
+		return err;
+
+	if (branch->from)
+		check_branch(range, branch);
+
+	/* Code that was wrong about the branch may be as wrong about what follows. */
+	if (!range->to.binary->file || end == RANGE_END_UNKNOWN ||
+	    (range->verdict == VERDICT_DIFFERS && range->from.binary == range->to.binary))
+		return 0;
+
+	return find_last(range, places, branch, end);
 }

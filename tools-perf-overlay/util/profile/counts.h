@@ -2,78 +2,81 @@
 #ifndef __PERF_PROFILE_COUNTS_H
 #define __PERF_PROFILE_COUNTS_H
 
-#include <stdbool.h>
-#include <stdint.h>
 #include <linux/types.h>
 
-#include "profile/tally.h"
-#include "thread.h"
+#include "code/range.h"
+#include "profile/trace.h"
 
-struct machine;
 struct profile_set;
-struct task_code;
-union perf_event;
-
-/* For the end of the range after a branch */
-#define PROFILE_END_UNKNOWN	0ULL
-#define PROFILE_END_FROM_CODE	(~0ULL)
-
-/* @thread went from @from, which is 0 if unknown, to @to, and ran on up to @end. */
-struct profile_branch {
-	struct thread	*thread;
-	u64		from;
-	u64		to;
-	u64		end;
-	bool		mispredicted;
-};
 
 /**
  * struct profile_counts - the branches of one recording.
- * @machine: that of the recording
- * @code: its binaries, each with its counts
- * @recent: branches by process and address, not yet looked up in @code
- * @nr_samples: once merged, the sampled branches, whatever --dsos leaves out
+ * @places: its binaries. The priv of each is a struct traces, with offsets in its file
+ * @set: gets the counts of each binary, once it has had its last branch
+ * @has_stacks: some branches are from the hardware's stacks
+ * @nr_samples: the branches of the binaries that are done, whatever --dsos leaves out
  * @nr_unmapped: those of them in no mapping
+ * @err: the first failure to add to @set
  */
 struct profile_counts {
-	struct machine		*machine;
-	struct task_code	*code;
-	struct branch_tally	recent;
+	struct code_places	places;
+	struct profile_set	*set;
+	bool			has_stacks;
 	u64			nr_samples;
 	u64			nr_unmapped;
+	int			err;
 };
 
-/* Those that return an int return 0 or -ENOMEM. */
-int profile_counts__init(struct profile_counts *counts, struct machine *machine);
-void profile_counts__exit(struct profile_counts *counts);
+/* @counts is zeroed. Those that return an int return 0 or -ENOMEM. */
+int profile_counts__init(struct profile_counts *counts, struct machine *machine,
+			 struct profile_set *set);
 
-/* To be given each event that may change a task's mappings, before the machine is. */
-int profile_counts__side_band(struct profile_counts *counts, const union perf_event *event);
+/* Adds what is left to the set. To be called even if the above fails. */
+int profile_counts__finish(struct profile_counts *counts);
 
-/* After the last branch: add the counts to @set, but for the binaries that --dsos leaves out. */
-int profile_counts__merge(struct profile_counts *counts, struct profile_set *set);
+/* In merge.c: turns the traces of a binary that is done into counts of the set. */
+int profile_counts__merge(struct profile_counts *counts, struct code_binary *binary);
 
-int __profile_counts__add(struct profile_counts *counts, struct profile_branch branch);
-
-static inline struct tally_key profile_branch__key(struct profile_branch branch)
+static inline enum trace_kind trace_kind_of(const struct code_branch *branch)
 {
-	const void *maps = thread__maps(branch.thread);
-
-	return (struct tally_key) { branch.from, branch.to, branch.end, (uintptr_t)maps };
+	return branch->outcome == BRANCH_TAKEN ? TRACE_TAKEN : TRACE_NOT_TAKEN;
 }
 
-static __always_inline int profile_counts__add(struct profile_counts *counts,
-					       struct profile_branch branch)
+static inline void trace__count(struct trace *trace, const struct code_branch *branch, u64 weight)
 {
-	struct tally_entry *entry;
+	trace->weight += weight;
+	trace->misses += branch->is_mispredicted * weight;
+	trace->nr_samples++;
+}
 
-	entry = branch_tally__find(&counts->recent, profile_branch__key(branch));
-	if (unlikely(!entry))
-		return __profile_counts__add(counts, branch);
+int __profile_counts__add(struct profile_counts *counts, const struct code_branch *branch, u64 end,
+			  u64 weight);
 
-	entry->count++;
-	entry->misses += branch.mispredicted;
+/* Counts a branch that stands for @weight executions. @end is as for code_range__find(). */
+static __always_inline int profile_counts__add(struct profile_counts *counts,
+					       const struct code_branch *branch, u64 end,
+					       u64 weight)
+{
+	const struct code_place *place;
+	struct trace *trace = NULL;
+
+	/* The same branch within the same binary need not be looked up again, in any process. */
+	place = code_places__recall(&counts->places, &branch->moment, branch->from);
+	if (likely(place && place->binary->priv && code_place__has(place, branch->to) &&
+		   (end == RANGE_END_NEXT_BRANCH || code_place__has(place, end))))
+		trace = traces__find(place->binary->priv, branch->from + place->bias,
+				     branch->to + place->bias,
+				     end == RANGE_END_NEXT_BRANCH ? end : end + place->bias,
+				     trace_kind_of(branch));
+	if (unlikely(!trace))
+		return __profile_counts__add(counts, branch, end, weight);
+
+	trace__count(trace, branch, weight);
 	return 0;
 }
+
+/* The same for each of @branches, with RANGE_END_NEXT_BRANCH, in less time */
+int profile_counts__add_all(struct profile_counts *counts, const struct code_branch *branches,
+			    size_t nr, u64 weight);
 
 #endif /* __PERF_PROFILE_COUNTS_H */

@@ -1,115 +1,40 @@
 // SPDX-License-Identifier: GPL-2.0
-/*
- * Profiles as the text that BOLT, llvm-profgen and AutoFDO read. perf-data(1)
- * describes the formats.
- */
+/* --to-profile: puts the files of all profiles into a directory, or none of them. */
 #include <elf.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <inttypes.h>
 #include <limits.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <linux/kernel.h>
-#include <linux/sizes.h>
 
-#include "code/file.h"
 #include "debug.h"
 #include "path.h"
+#include "profile/convert.h"
+#include "profile/formats.h"
 #include "profile/set.h"
+#include "profile/table.h"
 #include "util.h"
 
 #define DRAFTS	".perf-XXXXXX"
 
-static void write_bolt(FILE *out, const struct profile *profile)
-{
-	const struct tally_entry *e;
-
-	branch_tally__for_each(&profile->counts, e) {
-		if (e->key.tag == PROFILE_BRANCH)
-			fprintf(out, "B %" PRIx64 " %" PRIx64 " %" PRIu64 " %" PRIu64 "\n",
-				e->key.from, e->key.to, e->count, e->misses);
-		else if (e->key.tag == PROFILE_PATH)
-			fprintf(out, "F %" PRIx64 " %" PRIx64 " %" PRIu64 "\n",
-				e->key.from, e->key.to, e->count);
-	}
-}
-
-/* How the other two formats list the counts of one tag */
-struct count_list {
-	enum profile_tag	tag;
-	const char		*separator;
-	bool			from_outside;
-};
-
-static bool is_listed(const struct count_list *list, const struct tally_key *key)
-{
-	return key->tag == list->tag && (key->from || list->from_outside) &&
-	       (key->to || !list->separator);
-}
-
-static void write_list(FILE *out, const struct profile *profile, u64 base, struct count_list list)
-{
-	const struct tally_entry *e;
-	unsigned int nr = 0;
-
-	branch_tally__for_each(&profile->counts, e)
-		nr += is_listed(&list, &e->key);
-
-	fprintf(out, "%u\n", nr);
-	branch_tally__for_each(&profile->counts, e) {
-		if (!is_listed(&list, &e->key))
-			continue;
-
-		if (list.separator)
-			fprintf(out, "%" PRIx64 "%s%" PRIx64 ":%" PRIu64 "\n", e->key.from - base,
-				list.separator, e->key.to - base, e->count);
-		else
-			fprintf(out, "%" PRIx64 ":%" PRIu64 "\n", e->key.from - base, e->count);
-	}
-}
-
-static void write_llvm(FILE *out, const struct profile *profile)
-{
-	u64 base = round_down(profile->text_base, SZ_4K);
-
-	write_list(out, profile, base, (struct count_list) { PROFILE_RANGE, "-", false });
-	/* A call from another binary counts as an entry into the function. */
-	write_list(out, profile, base, (struct count_list) { PROFILE_BRANCH, "->", true });
-}
-
-static void write_afdo(FILE *out, const struct profile *profile)
-{
-	u64 base = profile->base;
-
-	write_list(out, profile, base, (struct count_list) { PROFILE_RANGE, "-", false });
-	write_list(out, profile, base, (struct count_list) { PROFILE_SAMPLE, NULL, false });
-	write_list(out, profile, base, (struct count_list) { PROFILE_BRANCH, "->", false });
-}
-
-static const struct {
-	const char *ending;
-	void (*write)(FILE *out, const struct profile *profile);
-} formats[] = {
-	{ "bolt", write_bolt },
-	{ "llvm", write_llvm },
-	{ "afdo", write_afdo },
-};
-
 struct output {
-	const struct profile	*profile;
-	size_t			format;
-	char			draft[PATH_MAX];
-	char			path[PATH_MAX];
+	const struct profile		*profile;
+	const struct profile_format	*format;
+	char				draft[PATH_MAX];
+	char				path[PATH_MAX];
 };
 
 static int cannot_write(const char *path, int err)
 {
-	pr_err("Cannot write %s: %s\n", path, strerror(err));
+	char text[ESCAPED_PATH_SIZE];
+
+	pr_err("Cannot write %s: %s\n", escape_path(text, path), strerror(err));
 	return -err;
 }
 
@@ -129,16 +54,19 @@ static bool is_elf(const char *path)
 
 static int write_draft(const struct output *output)
 {
+	char text[ESCAPED_PATH_SIZE];
 	struct stat st;
 	bool failed;
 	FILE *out;
+	int err;
 
 	if (!lstat(output->path, &st) && S_ISDIR(st.st_mode))
 		return cannot_write(output->path, EISDIR);
 
 	/* NAME.bolt is also what most people call the output of llvm-bolt. */
 	if (is_elf(output->path)) {
-		pr_err("%s is a program: give the profiles another directory\n", output->path);
+		pr_err("%s is a program: give the profiles another directory\n",
+		       escape_path(text, output->path));
 		return -EEXIST;
 	}
 
@@ -146,9 +74,9 @@ static int write_draft(const struct output *output)
 	if (!out)
 		return cannot_write(output->path, errno);
 
-	formats[output->format].write(out, output->profile);
+	err = output->format->write(out, output->profile);
 	failed = ferror(out);
-	return fclose(out) || failed ? cannot_write(output->path, errno) : 0;
+	return fclose(out) || failed ? cannot_write(output->path, errno) : err;
 }
 
 static int publish_draft(const struct output *output)
@@ -163,15 +91,12 @@ static int on_outputs(const struct profile_set *set, const char *drafts, const c
 	int err = 0;
 
 	profile_set__for_each(set, output.profile) {
-		if (output.profile->problem)
-			continue;
-
-		for (size_t i = 0; !err && i < ARRAY_SIZE(formats); i++) {
+		for (output.format = profile_formats;
+		     !err && output.profile->file && output.format->ending; output.format++) {
 			char name[NAME_MAX + 1];
 
-			output.format = i;
 			scnprintf(name, sizeof(name), "%s.%s", output.profile->name,
-				  formats[i].ending);
+				  output.format->ending);
 			path__join(output.draft, PATH_MAX, drafts, name);
 			path__join(output.path, PATH_MAX, dir, name);
 			err = fn(&output);
@@ -181,62 +106,110 @@ static int on_outputs(const struct profile_set *set, const char *drafts, const c
 	return err;
 }
 
-static bool is_written(const struct profile_set *set, const char *name)
+/* A script would take it for the profile of a binary that has none, or one by another name. */
+static void set_aside(const char *drafts, const char *dir, const char *name, const char *ending)
 {
+	char path[PATH_MAX], old[PATH_MAX], text[ESCAPED_PATH_SIZE];
+
+	scnprintf(path, sizeof(path), "%s/%s.%s", drafts, name, ending);
+	if (is_regular_file(path))
+		return;
+
+	scnprintf(path, sizeof(path), "%s/%s.%s", dir, name, ending);
+	scnprintf(old, sizeof(old), "%s.old", path);
+	if (is_regular_file(path) && !is_elf(path) && !rename(path, old))
+		pr_warning("A file of an earlier conversion is now %s\n", escape_path(text, old));
+}
+
+static void set_old_files_aside(const struct profile_set *set, const char *drafts, const char *dir)
+{
+	const struct profile_format *format;
 	const struct profile *profile;
 
 	profile_set__for_each(set, profile) {
-		if (!profile->problem && !strcmp(profile->name, name))
-			return true;
-	}
+		for (format = profile_formats; format->ending; format++)
+			set_aside(drafts, dir, profile->plain_name, format->ending);
 
-	return false;
-}
-
-/* A script would take them for the profile of a binary that has none, or one by another name. */
-static void warn_of_old_files(const struct profile_set *set, const char *dir)
-{
-	char path[PATH_MAX], text[ESCAPED_PATH_SIZE];
-	const struct profile *profile;
-
-	profile_set__for_each(set, profile) {
-		if (!strcmp(profile->name, profile->plain_name))
-			continue;
-
-		for (size_t i = 0; i < ARRAY_SIZE(formats); i++) {
-			scnprintf(path, sizeof(path), "%s/%s.%s", dir, profile->plain_name,
-				  formats[i].ending);
-			if (is_regular_file(path) && !is_written(set, profile->plain_name))
-				pr_warning("%s is old: it is not from this conversion\n",
-					   escape_path(text, path));
-		}
+		set_aside(drafts, dir, profile->name, "llvm");
 	}
 }
 
-int profile_set__write(const struct profile_set *set, const char *dir)
+static int make_drafts(char *drafts, const char *dir)
 {
-	char drafts[PATH_MAX];
-	sigset_t all, old;
-	int err;
-
 	if (strlen(dir) + sizeof(DRAFTS) + NAME_MAX + 2 > PATH_MAX)
 		return cannot_write(dir, ENAMETOOLONG);
+
+	path__join(drafts, PATH_MAX, dir, DRAFTS);
+	return mkdtemp(drafts) ? 0 : cannot_write(dir, errno);
+}
+
+static int write_files(const struct profile_set *set, const char *dir)
+{
+	char drafts[PATH_MAX];
+	int err = make_drafts(drafts, dir);
+
+	if (err)
+		return err;
+
+	err = on_outputs(set, drafts, dir, write_draft);
+	if (!err) {
+		set_old_files_aside(set, drafts, dir);
+		err = on_outputs(set, drafts, dir, publish_draft);
+	}
+
+	rm_rf(drafts);
+	return err;
+}
+
+static int profile_set__write(const struct profile_set *set, const char *dir)
+{
+	int fd = open(dir, O_RDONLY | O_DIRECTORY | O_CLOEXEC), err;
+	sigset_t all, old;
+
+	if (fd < 0)
+		return cannot_write(dir, errno);
+
+	/* Another conversion may be writing there. Not every file system can lock a directory. */
+	flock(fd, LOCK_EX);
 
 	/* This is short, and a signal would leave drafts behind, or a mix of old and new files. */
 	sigfillset(&all);
 	sigprocmask(SIG_BLOCK, &all, &old);
-
-	path__join(drafts, sizeof(drafts), dir, DRAFTS);
-	if (mkdtemp(drafts)) {
-		err = on_outputs(set, drafts, dir, write_draft) ?:
-		      on_outputs(set, drafts, dir, publish_draft);
-		rm_rf(drafts);
-	} else {
-		err = cannot_write(dir, errno);
-	}
-
+	err = write_files(set, dir);
 	sigprocmask(SIG_SETMASK, &old, NULL);
-	if (!err)
-		warn_of_old_files(set, dir);
+
+	close(fd);
 	return err;
 }
+
+static int check_folder(const struct profile_opts *opts)
+{
+	char drafts[PATH_MAX];
+	int err;
+
+	if (mkdir(opts->output, 0777) && errno != EEXIST) {
+		pr_err("Cannot make the directory %s: %s\n", opts->output, strerror(errno));
+		return -EINVAL;
+	}
+
+	err = make_drafts(drafts, opts->output);
+	if (!err)
+		rmdir(drafts);
+	return err;
+}
+
+static int write_folder(const struct profile_set *set, const struct profile_opts *opts)
+{
+	int err = profile_set__write(set, opts->output);
+
+	if (!err && !profile_set__print(set, opts)) {
+		pr_err("No binary has a profile\n");
+		err = -ENODATA;
+	}
+	return err;
+}
+
+const struct profile_writer profile_folder_writer = {
+	.check	= check_folder,
+	.write	= write_folder,
+};

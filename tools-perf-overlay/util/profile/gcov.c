@@ -1,231 +1,146 @@
 // SPDX-License-Identifier: GPL-2.0
-/*
- * perf data convert --to-gcov: from version 1 of AutoFDO's profile, which is the
- * last that distributions' create_gcov writes, to version 2, which GCC 12 needs.
- *
- * Both are 32-bit words in the host's byte order: a header, the names, the
- * functions, and sections that GCC skips. They differ in the names. Version 1
- * counts a name's words, and pads it; version 2 counts its bytes, and does not.
- */
+/* perf data convert --to-gcov: the profile of one binary, for gcc -fauto-profile */
 #include <errno.h>
-#include <fcntl.h>
-#include <limits.h>
-#include <stdbool.h>
+#include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
-#include <sys/stat.h>
-#include <internal/lib.h>
-#include <linux/kernel.h>
 
-#include "profile/gcov.h"
+#include "code/source.h"
 #include "debug.h"
-#include "path.h"
-#include "strbuf.h"
+#include "profile/convert.h"
+#include "profile/gcov-counts.h"
+#include "profile/gcov-file.h"
+#include "profile/gcov-tree.h"
+#include "profile/output.h"
+#include "profile/set.h"
+#include "profile/table.h"
 
-#define GCOV_MAGIC		0x67636461
-#define GCOV_TAG_NAMES		0xaa000000
-#define GCOV_TAG_FUNCTIONS	0xac000000
-#define GCOV_TAG_MODULES	0xae000000
+/* A program is the obvious one if it has so many times the samples of all the others. */
+#define CLEAR_LEAD	20
 
-/* Sizes in words */
-#define COUNTER_SIZE		2
-#define TARGET_SIZE		(1 + 2 * COUNTER_SIZE)
-
-/* Reading past the end gives zeroes, and sets @is_cut. */
-struct words {
-	const u32	*next;
-	size_t		left;
-	bool		is_cut;
-};
-
-static const u32 *take(struct words *in, u64 nr)
+/* With those that a missing file has cost: the wrong program must not win by default. */
+static u64 all_samples(const struct profile *profile)
 {
-	const u32 *words = in->next;
+	u64 nr = profile->nr_samples;
 
-	if (nr > in->left) {
-		in->is_cut = true;
-		in->left = 0;
-		return NULL;
-	}
-
-	in->next += nr;
-	in->left -= nr;
-	return words;
+	for (int problem = CODE_FIRST_FAULT; problem < NR_CODE_PROBLEMS; problem++)
+		nr += profile->nr_left_out[problem];
+	return nr;
 }
 
-static u32 take_word(struct words *in)
+/* By the name: the file may be missing, a static PIE looks like a library, and libc does not. */
+static bool is_program(const struct profile *profile)
 {
-	const u32 *word = take(in, 1);
+	const char *name = strrchr(profile->path, '/');
+	const char *ending = name ? strrchr(name, '.') : NULL;
 
-	return word ? *word : 0;
+	return name && !profile->is_kernel && !strstr(name, ".so.") &&
+	       !(ending && !strcmp(ending, ".so"));
 }
 
-static int put_word(struct strbuf *out, u32 word)
+static const struct profile *choose_binary(const struct profile_set *set)
 {
-	return strbuf_add(out, &word, sizeof(word));
-}
+	const struct profile *profile, *best = NULL, *any = NULL;
+	char path[ESCAPED_PATH_SIZE];
+	u64 total = 0;
+	int nr = 0;
 
-static int convert_names(struct words *in, struct strbuf *out)
-{
-	u32 length = take_word(in), nr = take_word(in);
-	/* No reader looks at the section's length. */
-	int err = put_word(out, GCOV_TAG_NAMES) ?: put_word(out, length) ?: put_word(out, nr);
-
-	for (; !err && nr && !in->is_cut; nr--) {
-		u64 size = take_word(in);
-		const char *name = (const char *)take(in, size);
-
-		if (!name)
-			break;
-
-		size = strnlen(name, size * sizeof(u32));
-		err = put_word(out, size + 1) ?: strbuf_add(out, name, size) ?:
-		      strbuf_addch(out, 0);
-	}
-
-	return err;
-}
-
-/* A function, and those inlined into it, which follow it depth first */
-static void skip_function(struct words *in)
-{
-	take(in, COUNTER_SIZE);
-
-	for (u64 nr_bodies = 1; !in->is_cut;) {
-		u32 nr_lines;
-
-		take(in, 1);
-		nr_lines = take_word(in);
-		nr_bodies += take_word(in);
-
-		for (; nr_lines && !in->is_cut; nr_lines--) {
-			take(in, 1);
-			take(in, COUNTER_SIZE + (u64)take_word(in) * TARGET_SIZE);
+	profile_set__for_each(set, profile) {
+		if (profile->file || (is_program(profile) && all_samples(profile))) {
+			any = profile;
+			nr++;
 		}
 
-		if (!--nr_bodies)
-			break;
-
-		/* The line of the call */
-		take(in, 1);
-	}
-}
-
-/* GCC checks next to nothing, and crashes on a profile that is cut. */
-static const char *check_functions(struct words in)
-{
-	u32 tag = take_word(&in), nr;
-	bool is_empty;
-
-	take(&in, 1);
-	nr = take_word(&in);
-	for (is_empty = !nr; nr && !in.is_cut; nr--)
-		skip_function(&in);
-
-	if ((tag != GCOV_TAG_FUNCTIONS || take_word(&in) != GCOV_TAG_MODULES) && !in.is_cut)
-		return "is damaged";
-
-	take(&in, 2);
-	if (in.is_cut)
-		return "ends within the profile";
-	return is_empty ? "has no functions: create_gcov needs a build with -gdwarf-4" : NULL;
-}
-
-static int upgrade(const char *path, const struct strbuf *old, struct strbuf *out)
-{
-	struct words in = { (const u32 *)old->buf, old->len / sizeof(u32), false };
-	u32 magic = take_word(&in), version = take_word(&in), stamp = take_word(&in);
-	const char *problem;
-	int err;
-
-	if (magic != GCOV_MAGIC || take_word(&in) != GCOV_TAG_NAMES) {
-		problem = "is no profile from create_gcov";
-	} else if (version != 1) {
-		problem = "is not from create_gcov --gcov_version=1";
-	} else {
-		err = put_word(out, magic) ?: put_word(out, 2) ?: put_word(out, stamp) ?:
-		      convert_names(&in, out);
-		problem = check_functions(in);
-		if (err || !problem)
-			return err ?: strbuf_add(out, in.next, in.left * sizeof(u32));
+		if (is_program(profile)) {
+			total += all_samples(profile);
+			if (!best || all_samples(profile) > all_samples(best))
+				best = profile;
+		}
 	}
 
-	pr_err("%s %s\n", path, problem);
+	if (nr == 1 && any->file)
+		return any;
+	if (best && best->file && all_samples(best) >= CLEAR_LEAD * (total - all_samples(best)))
+		return best;
+
+	if (nr > 1)
+		pr_err("GCC's profile is for one binary. Choose it with --dsos:\n");
+	else
+		pr_err("No profile was written: all samples were left out\n");
+
+	profile_set__for_each(set, profile) {
+		if (all_samples(profile))
+			pr_err("%12" PRIu64 " samples in %s%s\n", all_samples(profile),
+			       escape_path(path, profile->path), profile->file ? "" : ", left out");
+	}
+
+	return NULL;
+}
+
+static bool is_known_gcc(int version)
+{
+	return version >= GCOV_OLDEST_GCC && version <= GCOV_NEWEST_GCC;
+}
+
+static int check_counts(const struct gcov_tree *tree, const char *path, int gcc_version)
+{
+	if (!tree->root.nr_callees && !tree->is_short)
+		pr_err("%s has no line numbers for the code that ran. Build it with -g, or put its debug file where perf report finds it\n",
+		       path);
+	else if (!gcc_version)
+		pr_err("%s is not from GCC: --gcc-version says which will read the profile\n",
+		       path);
+	else if (!is_known_gcc(gcc_version))
+		pr_err("%s is from GCC %d: --gcc-version chooses a format from %d to %d\n", path,
+		       gcc_version, GCOV_OLDEST_GCC, GCOV_NEWEST_GCC);
+	else
+		return 0;
+
 	return -EINVAL;
 }
 
-static int read_file(const char *path, struct strbuf *buf)
+static int write_gcov(const struct profile_set *set, const struct profile_opts *opts)
 {
-	int fd = open(path, O_RDONLY);
-	int err = fd < 0 || strbuf_read(buf, fd, 0) < 0 ? -errno : 0;
-
-	if (err)
-		pr_err("Cannot read %s: %s\n", path, strerror(-err));
-	if (fd >= 0)
-		close(fd);
-	return err;
-}
-
-static bool holds_other_data(const char *path)
-{
-	int fd = is_regular_file(path) ? open(path, O_RDONLY) : -1;
-	u32 magic = 0;
-	bool ret;
-
-	if (fd < 0)
-		return false;
-
-	ret = read(fd, &magic, sizeof(magic)) > 0 && magic != GCOV_MAGIC;
-	close(fd);
-	return ret;
-}
-
-static int write_file(const char *path, const struct strbuf *buf)
-{
-	char draft[PATH_MAX];
-	struct stat st;
-	/* A device, a FIFO or a link must stay what it is. */
-	bool in_place = !lstat(path, &st) && !S_ISREG(st.st_mode);
-	int fd, err = 0;
-
-	scnprintf(draft, sizeof(draft), "%s.%d", path, getpid());
-	fd = open(in_place ? path : draft, O_WRONLY | O_CREAT | (in_place ? O_TRUNC : O_EXCL),
-		  0666);
-	if (fd < 0) {
-		err = -errno;
-	} else {
-		if (writen(fd, buf->buf, buf->len) < 0)
-			err = -errno;
-		if (close(fd) || (!err && !in_place && rename(draft, path)))
-			err = -errno;
-		if (err && !in_place)
-			unlink(draft);
-	}
-
-	if (err)
-		pr_err("Cannot write %s: %s\n", path, strerror(-err));
-	return err;
-}
-
-int convert_gcov(const char *input, const char *output, bool force)
-{
-	struct strbuf old = STRBUF_INIT, new = STRBUF_INIT;
+	const struct profile *profile = choose_binary(set);
+	int gcc_version = opts->gcc_version;
+	char path[ESCAPED_PATH_SIZE];
+	struct gcov_tree tree = {};
+	struct code_source *source;
 	int err;
 
-	if (!input) {
-		pr_err("--to-gcov needs the output of create_gcov, with -i\n");
+	if (!profile)
+		return -EINVAL;
+
+	escape_path(path, profile->path);
+	source = code_source__new(profile->file, profile->path);
+	err = source ? gcov_tree__count(&tree, profile, source, &gcc_version) : -ENOMEM;
+
+	/* Even one missing file is an error: GCC would take its functions for cold. */
+	err = err ?: code_source__error(source) ?: check_counts(&tree, path, gcc_version) ?:
+	      gcov_tree__write(&tree, opts->output, gcc_version);
+	if (!err && !output__is_stdout(opts->output)) {
+		profile_set__print(set, NULL);
+		printf("For GCC %d: %u functions of %s, with %" PRIu64 " samples\n", gcc_version,
+		       tree.root.nr_callees, path, profile->nr_samples);
+	}
+
+	gcov_tree__exit(&tree);
+	code_source__delete(source);
+	return err;
+}
+
+static int check_gcov(const struct profile_opts *opts)
+{
+	if (opts->gcc_version && !is_known_gcc(opts->gcc_version)) {
+		pr_err("--gcc-version takes a number from %d to %d\n", GCOV_OLDEST_GCC,
+		       GCOV_NEWEST_GCC);
 		return -EINVAL;
 	}
 
-	if (!force && holds_other_data(output)) {
-		pr_err("%s exists, and is no profile for GCC: -f overwrites it\n", output);
-		return -EEXIST;
-	}
-
-	err = read_file(input, &old) ?: upgrade(input, &old, &new) ?: write_file(output, &new);
-	strbuf_release(&old);
-	strbuf_release(&new);
-	return err;
+	return output__check(opts, is_gcov_file, "profile for GCC");
 }
+
+const struct profile_writer profile_gcov_writer = {
+	.check	= check_gcov,
+	.write	= write_gcov,
+};

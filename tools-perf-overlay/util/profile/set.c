@@ -11,13 +11,10 @@
 #include <linux/list_sort.h>
 #include <linux/zalloc.h>
 
-#include "code/file.h"
 #include "profile/set.h"
-#include "symbol.h"
 
-#define ID_SIZE		(2 * BUILD_ID_SIZE + 1)
 /* This leaves room in a file's name for the id and an ending. */
-#define MAX_NAME_LEN	(NAME_MAX - ID_SIZE - 16)
+#define MAX_NAME_LEN	(NAME_MAX - SBUILD_ID_SIZE - 16)
 
 static size_t id_hash(long id, void *ctx __maybe_unused)
 {
@@ -31,44 +28,15 @@ static bool id_equal(long a, long b, void *ctx __maybe_unused)
 
 static void profile__delete(struct profile *profile)
 {
-	branch_tally__exit(&profile->counts);
+	list_del(&profile->node);
+	traces__exit(&profile->traces);
+	strbuf_release(&profile->origins);
+	code_file__put(profile->file);
 	free(profile->id);
 	free(profile->path);
 	free(profile->name);
 	free(profile->plain_name);
-	free(profile->replaced);
 	free(profile);
-}
-
-static struct profile *findnew(struct profile_set *set, const char *id, const char *path,
-			       const char *name, int rank)
-{
-	struct profile *profile;
-
-	if (!hashmap__find(&set->by_id, id, &profile)) {
-		profile = zalloc(sizeof(*profile));
-		if (!profile)
-			return NULL;
-
-		list_add_tail(&profile->node, &set->profiles);
-		profile->id = strdup(id);
-		if (!profile->id || hashmap__add(&set->by_id, profile->id, profile))
-			return NULL;
-	}
-
-	/* Of a binary's several paths, take the same one in any order of the recordings. */
-	if (!profile->path || rank > profile->rank ||
-	    (rank == profile->rank && strcmp(path, profile->path) < 0)) {
-		free(profile->path);
-		free(profile->name);
-		free(profile->plain_name);
-		profile->path = strdup(path);
-		profile->name = strndup(name, MAX_NAME_LEN);
-		profile->plain_name = strndup(name, MAX_NAME_LEN);
-		profile->rank = rank;
-	}
-
-	return profile->path && profile->name && profile->plain_name ? profile : NULL;
 }
 
 /* FNV-1a: str_hash() gives short paths the same value too easily. */
@@ -81,39 +49,81 @@ static unsigned long long path_hash(const char *path)
 	return hash;
 }
 
-struct profile *profile_set__findnew(struct profile_set *set, const struct code_file *file,
-				     const char *name, bool has_samples)
+static struct profile *findnew(struct profile_set *set, const struct build_id *build_id,
+			       const char *path)
 {
 	struct profile *profile;
-	char id[ID_SIZE];
+	char id[SBUILD_ID_SIZE];
 
-	scnprintf(id, sizeof(id), "%016llx", path_hash(file->path));
-	for (size_t i = 0; i < file->build_id.size; i++)
-		scnprintf(id + 2 * i, sizeof(id) - 2 * i, "%02x", file->build_id.data[i]);
+	scnprintf(id, sizeof(id), "%016llx", path_hash(path));
+	for (size_t i = 0; i < build_id->size; i++)
+		scnprintf(id + 2 * i, sizeof(id) - 2 * i, "%02x", build_id->data[i]);
 
-	/* Prefer a path with samples, and then one that the optimisers can use. */
-	profile = findnew(set, id, file->path, name,
-			  2 * has_samples + filename__has_section(file->path, ".symtab"));
-	if (profile) {
-		profile->base = file->base;
-		profile->text_base = file->segments[0].address;
-	}
+	if (hashmap__find(&set->by_id, id, &profile))
+		return profile;
+
+	profile = zalloc(sizeof(*profile));
+	if (!profile)
+		return NULL;
+
+	list_add_tail(&profile->node, &set->profiles);
+	profile->id = strdup(id);
+	if (!profile->id || strbuf_init(&profile->origins, 0) ||
+	    hashmap__add(&set->by_id, profile->id, profile))
+		return NULL;
 	return profile;
 }
 
-struct profile *profile_set__findnew_problem(struct profile_set *set, const char *path,
-					     const char *name, enum profile_problem problem)
+const char *profile__base_name(const char *path)
 {
-	struct profile *profile;
-	char id[ID_SIZE];
+	const char *slash = strrchr(path, '/');
 
-	scnprintf(id, sizeof(id), "%016llx-%d", path_hash(path), problem);
-	profile = findnew(set, id, path, name, /*rank=*/0);
-	if (profile) {
-		profile->problem = problem;
-		profile->name[0] = '\0';
+	return slash ? slash + 1 : path;
+}
+
+/* The tools need symbols, and a path. */
+static int usefulness(const struct code_file *file)
+{
+	return file ? 1 + file->has_symbols + 2 * code_file__is_in_place(file) : 0;
+}
+
+struct profile *profile_set__findnew(struct profile_set *set, struct code_file *file,
+				     const char *path, const struct build_id *build_id,
+				     bool has_samples)
+{
+	struct profile *profile = findnew(set, file ? &file->build_id : build_id, path);
+	int rank = 2 * has_samples + (file && file->has_symbols);
+
+	if (!profile)
+		return NULL;
+
+	if (build_id->size)
+		profile->build_id = *build_id;
+
+	/* Of a binary's several paths and copies, take the same in any order of the recordings. */
+	if (file && file != profile->file &&
+	    (usefulness(file) - usefulness(profile->file) ?:
+	     strcmp(profile->file->path, file->path)) > 0) {
+		code_file__put(profile->file);
+		profile->file = code_file__get(file);
 	}
-	return profile;
+
+	if (!profile->path || (rank - profile->rank ?: strcmp(profile->path, path)) > 0) {
+		free(profile->path);
+		profile->path = strdup(path);
+		profile->rank = rank;
+	}
+
+	return profile->path ? profile : NULL;
+}
+
+u64 profile__nr_left_out(const struct profile *profile)
+{
+	u64 nr = 0;
+
+	for (int i = 0; i < NR_CODE_PROBLEMS; i++)
+		nr += profile->nr_left_out[i];
+	return nr;
 }
 
 static struct profile *profile_of(const struct list_head *node)
@@ -121,47 +131,64 @@ static struct profile *profile_of(const struct list_head *node)
 	return list_entry(node, struct profile, node);
 }
 
-static int by_name(void *priv __maybe_unused, const struct list_head *a, const struct list_head *b)
+static int by_name(void *priv __maybe_unused, const struct list_head *left,
+		   const struct list_head *right)
 {
-	return strcmp(profile_of(a)->name, profile_of(b)->name) ?:
-	       strcmp(profile_of(a)->path, profile_of(b)->path);
+	const struct profile *a = profile_of(left), *b = profile_of(right);
+
+	return !a->file - !b->file ?: strcmp(a->plain_name, b->plain_name) ?: strcmp(a->id, b->id);
 }
 
-static int most_samples_first(void *priv __maybe_unused, const struct list_head *a,
-			      const struct list_head *b)
+static int most_samples_first(void *priv __maybe_unused, const struct list_head *left,
+			      const struct list_head *right)
 {
-	return profile_of(a)->nr_samples < profile_of(b)->nr_samples;
+	const struct profile *a = profile_of(left), *b = profile_of(right);
+
+	if (a->nr_samples != b->nr_samples)
+		return a->nr_samples < b->nr_samples;
+	return profile__nr_left_out(a) < profile__nr_left_out(b);
+}
+
+static bool is_namesake(const struct profile_set *set, const struct profile *profile,
+			const struct list_head *other)
+{
+	return other != &set->profiles && profile_of(other)->file &&
+	       !strcmp(profile->plain_name, profile_of(other)->plain_name);
 }
 
 int profile_set__finish(struct profile_set *set)
 {
-	bool like_previous = false;
 	struct profile *profile, *next;
 
-	/* These were only the target of branches. */
+	hashmap__clear(&set->by_id);
 	list_for_each_entry_safe(profile, next, &set->profiles, node) {
 		if (!profile->nr_samples) {
-			list_del(&profile->node);
-			profile__delete(profile);
+			code_file__put(profile->file);
+			profile->file = NULL;
+			traces__exit(&profile->traces);
+			profile->traces.nr = 0;
 		}
+
+		profile->plain_name = strndup(profile__base_name(profile->path), MAX_NAME_LEN);
+		if (!profile->plain_name)
+			return -ENOMEM;
+
+		/* It was only the target of branches. */
+		if (!profile->file && !profile__nr_left_out(profile))
+			profile__delete(profile);
 	}
 
 	list_sort(NULL, &set->profiles, by_name);
 	profile_set__for_each(set, profile) {
-		bool like_next = !list_is_last(&profile->node, &set->profiles) &&
-				 !strcmp(profile->name, profile_of(profile->node.next)->name);
+		if (!is_namesake(set, profile, profile->node.prev) &&
+		    !is_namesake(set, profile, profile->node.next))
+			profile->name = strdup(profile->plain_name);
+		else if (asprintf(&profile->name, "%s-%s", profile->plain_name, profile->id) < 0)
+			profile->name = NULL;
+		if (!profile->name)
+			return -ENOMEM;
 
-		if (like_previous || like_next) {
-			char *name;
-
-			if (asprintf(&name, "%s-%s", profile->name, profile->id) < 0)
-				return -ENOMEM;
-			free(profile->name);
-			profile->name = name;
-		}
-
-		like_previous = like_next;
-		branch_tally__sort(&profile->counts);
+		traces__sort(&profile->traces);
 	}
 
 	list_sort(NULL, &set->profiles, most_samples_first);

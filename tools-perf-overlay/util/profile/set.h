@@ -1,76 +1,54 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-#ifndef __PERF_PROFILE_H
-#define __PERF_PROFILE_H
+#ifndef __PERF_PROFILE_SET_H
+#define __PERF_PROFILE_SET_H
 
 #include <stdbool.h>
-#include <linux/compiler.h>
 #include <linux/list.h>
 #include <linux/types.h>
 
-#include "profile/tally.h"
+#include "code/file.h"
+#include "profile/trace.h"
+#include "strbuf.h"
 #include "util/hashmap.h"
-
-struct code_file;
-
-/* The tags of a profile's counts. Their addresses are as linked, and 0 outside the binary. */
-enum profile_tag {
-	PROFILE_BRANCH,		/* was taken */
-	PROFILE_RANGE,		/* ran, both ends included */
-	PROFILE_PATH,		/* a range, from the call or branch that it was entered past */
-	PROFILE_SAMPLE,		/* a branch at 'from' was sampled, taken or not */
-};
-
-/* Why a binary has no profile. From PROFILE_FIRST_FAULT on, it could have had one. */
-enum profile_problem {
-	PROFILE_OK,
-	PROFILE_NO_FILE,
-	PROFILE_ANONYMOUS,
-	PROFILE_UNMAPPED,
-	PROFILE_MODULE,
-	PROFILE_MISSING,
-	PROFILE_NO_VMLINUX,
-	PROFILE_OTHER_BUILD_ID,
-	PROFILE_OTHER_CODE,
-	PROFILE_NO_CODE,
-	PROFILE_FIRST_FAULT = PROFILE_MISSING,
-};
 
 /**
  * struct profile - what all the recordings say about one binary.
  * @node: in a struct profile_set
  * @id: its build-id, or else a hash of its path
- * @path: of the file that was read, or the recorded name if there is a @problem
+ * @file: the copy that suits the tools best; NULL if all its samples were left out
+ * @path: its name in the recording
  * @name: of the output files, less their endings
- * @plain_name: what @name would be without a @problem or a namesake
- * @replaced: its recorded path, if another build is there now
- * @problem: if there is one, only the names and @nr_samples count
+ * @plain_name: what @name would be without a namesake
+ * @build_id: the one that was recorded, if any
  * @rank: of @path among the binary's paths
  * @is_kernel: it is a vmlinux
- * @is_unverified: neither a build-id nor its code shows that it is the one that ran
- * @base: address of its first segment
- * @text_base: address of its first executable segment
- * @nr_samples: sampled branches in it
+ * @has_stacks: some of its counts are from the hardware's stacks, not from single branches
+ * @nr_samples: sampled branches in it that count
  * @nr_ranges: those of them that told which code ran
- * @nr_differed: those of them that its code contradicts
- * @counts: tagged with an enum profile_tag
+ * @nr_left_out: the others, by cause
+ * @nr_recent: those of @nr_samples that are from the recording at hand
+ * @error: if it is balanced, the share of its counts that chance has misplaced; else 0
+ * @origins: a line for each recording
+ * @traces: with the linker's addresses
  */
 struct profile {
 	struct list_head	node;
 	char			*id;
+	struct code_file	*file;
 	char			*path;
 	char			*name;
 	char			*plain_name;
-	char			*replaced;
-	enum profile_problem	problem;
+	struct build_id		build_id;
 	int			rank;
 	bool			is_kernel;
-	bool			is_unverified;
-	u64			base;
-	u64			text_base;
+	bool			has_stacks;
 	u64			nr_samples;
 	u64			nr_ranges;
-	u64			nr_differed;
-	struct branch_tally	counts;
+	u64			nr_left_out[NR_CODE_PROBLEMS];
+	u64			nr_recent;
+	double			error;
+	struct strbuf		origins;
+	struct traces		traces;
 };
 
 struct profile_set {
@@ -83,23 +61,21 @@ struct profile_set {
 void profile_set__init(struct profile_set *set);
 void profile_set__exit(struct profile_set *set);
 
-/* Both return NULL for lack of memory. */
-struct profile *profile_set__findnew(struct profile_set *set, const struct code_file *file,
-				     const char *name, bool has_samples);
-struct profile *profile_set__findnew_problem(struct profile_set *set, const char *path,
-					     const char *name, enum profile_problem problem);
+/*
+ * The profile of @file, which the recording calls @path. Without a file, a place
+ * for what is left out. Returns NULL for lack of memory.
+ */
+struct profile *profile_set__findnew(struct profile_set *set, struct code_file *file,
+				     const char *path, const struct build_id *build_id,
+				     bool has_samples);
 
 /*
- * After the last count: drop the profiles without samples, make the names unique,
- * and sort. Returns 0 or -ENOMEM.
+ * After the last count: makes the names unique, sorts the traces, and puts the
+ * profile with the most samples first. Just those with samples keep a file.
  */
 int profile_set__finish(struct profile_set *set);
 
-/* profile/folder.c: writes all the files or none, and says why not. */
-int profile_set__write(const struct profile_set *set, const char *dir);
+u64 profile__nr_left_out(const struct profile *profile);
+const char *profile__base_name(const char *path);
 
-/* profile/table.c: the first returns how many faults it named. */
-unsigned int profile_set__warn(const struct profile_set *set);
-int profile_set__print(const struct profile_set *set, const char *dir);
-
-#endif /* __PERF_PROFILE_H */
+#endif /* __PERF_PROFILE_SET_H */
