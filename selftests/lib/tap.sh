@@ -159,6 +159,19 @@ same_files() {
 	fi
 }
 
+# same_as_peer NAME COMMAND [ARGUMENT]...: it prints for perf.data what unpatched mainline does.
+same_as_peer() {
+	if [ -z "$PEER" ]; then
+		skip "$1" "PEER is not set"
+		return
+	fi
+	"$PERF" "${@:2}" -i perf.data >ours 2>/dev/null || echo "status $?" >>ours
+	"$PEER" "${@:2}" -i perf.data >peers 2>/dev/null
+	# Rows of equal weight come in an order that differs between kernel versions.
+	[ "$2" != report ] || { sort -o ours ours; sort -o peers peers; }
+	same_files "$1" ours peers
+}
+
 # squeeze: a filter that leaves one space between words, and none around them.
 squeeze() {
 	sed -E 's/[[:space:]]+/ /g; s/^ //; s/ $//'

@@ -13,17 +13,6 @@ aarch64-linux-gnu-gcc -shared -nostdlib -o program "$SELFTESTS/lib/functions.S" 
 	bail_out "cannot build the program"
 code="file=$TMP/program offset=0x1000"
 
-# as_peer NAME ARGUMENT...
-as_peer() {
-	if [ -z "$PEER" ]; then
-		skip "$1" "PEER is not set"
-		return
-	fi
-	"$PERF" "${@:2}" -i perf.data >ours 2>/dev/null || echo "status $?" >>ours
-	"$PEER" "${@:2}" -i perf.data >peers 2>/dev/null
-	same_files "$1" ours peers
-}
-
 stacks() {
 	"$PERF" script --itrace=bl -i perf.data "$@" 2>/dev/null
 }
@@ -48,9 +37,9 @@ EOF
 for fields in pid,brstack tid,brstack pid,tid,brstack ip,brstack brstack brstacksym \
 	brstackoff ip,dso,brstack ip,dsoff,brstack ip,dso,brstacksym comm,brstack addr,ip \
 	comm,pid,tid,cpu,time,event,misc,ip,sym,symoff,dso,addr,weight,brstack; do
-	as_peer "-F $fields" script --itrace=bl -F "$fields"
+	same_as_peer "-F $fields" script --itrace=bl -F "$fields"
 done
-as_peer "side-band events stay between the samples" \
+same_as_peer "side-band events stay between the samples" \
 	script --itrace=bl -F pid,brstack --show-task-events --show-mmap-events
 
 # Printing the symbol takes every lookup; the shorter lists take none.
@@ -124,7 +113,7 @@ same_files "a copy's index points at its buffers" got expected
 
 for cpus in 1 3 16 192; do
 	gen perf.data cpus=$cpus <<<"random 6000 tasks=200 per-buffer=9 tied=60 pbt=yes"
-	as_peer "tied timestamps keep their order, $cpus CPUs" script --itrace=bl -F cpu,pid,brstack
+	same_as_peer "tied timestamps keep their order, $cpus CPUs" script --itrace=bl -F cpu,pid,brstack
 done
 
 gen perf.data cpus=16 <<<"random 6000 tasks=16 per-buffer=40"
@@ -134,7 +123,7 @@ gen pipe.data cpus=16 format=pipe <<<"random 6000 tasks=16 per-buffer=40"
 same_files "a pipe prints as a file does" got in-order
 
 gen perf.data cpus=16 <<<"random 6000 tasks=16 per-buffer=40 backward=30"
-as_peer "timestamps that run backward keep their order" script --itrace=bl -F cpu,time,brstack
+same_as_peer "timestamps that run backward keep their order" script --itrace=bl -F cpu,time,brstack
 same_files "... and lose no sample" <(stacks -F cpu,brstack | sort -s -k1,1) \
 	"$(sort -s -k1,1 -o sorted in-order && echo sorted)"
 
@@ -142,7 +131,7 @@ gen perf.data mode=per-thread <<<"random 3000 tasks=300 threads=yes exits=yes"
 is "per-thread buffers are decoded as their threads exit" \
 	"$(stacks -F tid | uniq -c | squeeze)" "$(seq -f '10 %g' 1299 -1 1000)"
 gen perf.data mode=per-thread <<<"random 3000 tasks=300 threads=yes"
-as_peer "... or else in turn at the end" script --itrace=bl -F pid,tid,brstack
+same_as_peer "... or else in turn at the end" script --itrace=bl -F pid,tid,brstack
 
 gen perf.data cpus=4 <<<"random 20000 tasks=3 sites=40 $code"
 # rows PERF KEYS: the count and the keys of each row.
@@ -205,7 +194,7 @@ for ((i = 0; i < 1024; i++)); do
 	printf '/%s:%d' mispred $((i % 3 & 1)) predicted $((i % 5 & 1)) in_tx $((i % 7 & 1)) \
 		abort $((i % 11 & 1)) not_taken $((i % 13 & 1))
 done | gen perf.data spe=no branch-stacks=yes
-as_peer "every branch flag" script -F brstack
+same_as_peer "every branch flag" script -F brstack
 
 # Each CPU's events span the round, and many tie: the order is a stable sort.
 serial=0

@@ -23,42 +23,29 @@ describe() {
 	echo "exit 200"
 }
 
-# as_before NAME ARGUMENT...
-as_before() {
-	if [ -z "$PEER" ]; then
-		skip "$1" "PEER is not set"
-		return
-	fi
-	"$PERF" "${@:2}" -i perf.data >ours 2>/dev/null || echo "status $?" >>ours
-	"$PEER" "${@:2}" -i perf.data >peers 2>/dev/null
-	# Rows of equal weight come in an order that differs between kernel versions.
-	[ "$2" != report ] || { sort -o ours ours; sort -o peers peers; }
-	same_files "$1" ours peers
-}
-
 describe "" "" | gen perf.data spe=no
 run "$PERF" script --ns
 is "a plain sample" "$(head -n 1 <<<"$out" | squeeze)" \
 	"child 200 [000] 0.000001040: 1 cycles: 401000 [unknown] (/synthetic/app)"
 err=$(grep -v /synthetic/app <<<"$err")
 silent "... and nothing on standard error but for the missing file"
-as_before "script" script
-as_before "script with side-band events" script --show-task-events --show-mmap-events
-as_before "script with filters" script --pid 200 --cpu 0,2 --time 0.000001500,0.000003000
-as_before "report" report --stdio -q -n -s comm,dso
+same_as_peer "script" script
+same_as_peer "script with side-band events" script --show-task-events --show-mmap-events
+same_as_peer "script with filters" script --pid 200 --cpu 0,2 --time 0.000001500,0.000003000
+same_as_peer "report" report --stdio -q -n -s comm,dso
 
 describe yes "" | gen perf.data spe=no callchains=yes
-as_before "script with call chains" script
-as_before "script -F with call chains" script -F comm,ip,sym
+same_as_peer "script with call chains" script
+same_as_peer "script -F with call chains" script -F comm,ip,sym
 describe yes yes | gen perf.data spe=no callchains=yes branch-stacks=yes format=pipe
-as_before "report --branch-history of a pipe" report --stdio -q --branch-history -s comm
+same_as_peer "report --branch-history of a pipe" report --stdio -q --branch-history -s comm
 
 describe "" yes | gen perf.data spe=no branch-stacks=yes
-as_before "script -F brstack" script -F ip,brstack
-as_before "script -F brstacksym" script -F ip,brstacksym
-as_before "script -F brstackoff" script -F ip,dso,brstackoff
+same_as_peer "script -F brstack" script -F ip,brstack
+same_as_peer "script -F brstacksym" script -F ip,brstacksym
+same_as_peer "script -F brstackoff" script -F ip,dso,brstackoff
 # With a row for each branch, the peer's branch statistics are right too.
-as_before "report -b" report -b --stdio -q -n -s comm,addr_from,addr_to,cycles
+same_as_peer "report -b" report -b --stdio -q -n -s comm,addr_from,addr_to,cycles
 
 "$PERF" script -F pid,time,ip,brstack >before
 checked "$PERF" inject -i perf.data -o copy.data
