@@ -1,9 +1,13 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# Usage: PERF=... PEER=... selftests/bench/quality.sh [workload|lua|cost]...
+# Usage: PERF=... PEER=... selftests/bench/quality.sh [lua|sqlite|ways|large|cost]...
 #
-# How near the profiles from --to-profile, --itrace=R and unpatched mainline come
-# to the exact one, and what R costs. Documentation/quality.rst explains the columns.
+#   lua, sqlite  how near --to-profile comes to the exact profile, balanced and as sampled
+#   ways         the same for --itrace=R and unpatched mainline, and what Lua gains from each
+#   large        the time and memory that balancing takes
+#   cost         the time that R takes
+#
+# Documentation/quality.rst explains the columns.
 
 # shellcheck source=scripts/lib/common.sh
 . "$(dirname "$0")/../../scripts/lib/common.sh"
@@ -11,44 +15,37 @@
 . "$TOP/selftests/lib/profile.sh"
 
 # With the shortest period, each of these gives about 300,000 samples.
-WORKLOAD_ROUNDS=245
 LUA_ROUNDS=19
+SQLITE_SIZE=2
+
+# The plugin's options for each run. It adds 127.5 to the period, on average.
+declare -A SAMPLING=(
+	[all]=period=1
+	[tenth]=period=1153
+	[hundredth]=period=12723
+	[uneven]='period=1,uneven=yes'
+	[pbt]='period=1,pbt=yes,call-return=yes'
+)
+
 HOT_PERCENT=1
 COST_RUNS=5
-
-use_lua() {
-	local source
-	[ -d "$BUILD/lua" ] || "$SELFTESTS/bench/get-source.sh" lua5.4 "$BUILD/lua" >&2
-	main_source=$BUILD/lua/src/lua.c
-	library_sources=()
-	for source in "$BUILD"/lua/src/*.c; do
-		[[ $source == */lua.c || $source == */luac.c ]] || library_sources+=("$source")
-	done
-	# Lua would seed its hashes from the time.
-	program_flags=('-Dluai_makeseed(L)=0')
-	arguments=("$SELFTESTS/workload/work.lua" "$LUA_ROUNDS")
-}
 
 # count DIR instructions|taken: runs a rebuilt program, which must print as before.
 count() {
 	emulate "$1" "$1.run"
-	cmp -s "$1.run/printed" plain/printed || die "$PWD/$1 prints something else"
+	cmp -s "$1.run/printed" all/printed || die "$PWD/$1 prints something else"
 	total "$1.run" "$2"
 }
 
-# rebuilt PROF, bolted FDATA: the same profile needs no second build.
+# rebuilt NAME, bolted NAME: the cost of the program that is made from that profile
 rebuilt() {
-	local dir
-	dir=clang-$(sha1sum <"$1" | cut -c1-12)
-	[ -d "$dir" ] || compile "$dir" "$linkage" -fprofile-sample-use="$1"
-	count "$dir" instructions
+	compile "$1-clang" static -fprofile-sample-use="$1.prof"
+	count "$1-clang" instructions
 }
 
 bolted() {
-	local dir
-	dir=bolt-$(sha1sum <"$1" | cut -c1-12)
-	[ -d "$dir" ] || bolt built "$dir" "$subject" "$1"
-	count "$dir" taken
+	bolt built "$1-bolt" program "$1.fdata"
+	count "$1-bolt" taken
 }
 
 # excess COUNT REFERENCE
@@ -56,76 +53,153 @@ excess() {
 	awk -v count="$1" -v reference="$2" 'BEGIN { printf "%+.2f%%", 100 * (count / reference - 1) }'
 }
 
-columns() {
-	printf '%-22s %8s %11s %13s %8s %9s\n' "$@"
+# nearness NAME: the overlap of NAME.fdata and the similarity of NAME.prof
+nearness() {
+	echo "$(edge_overlap all/exact.fdata "$1.fdata")% $(similarity all/exact.prof "$1.prof")%"
 }
 
-# row TITLE NAME PERF ANNOTATE-ARGUMENT...: judges NAME.fdata and NAME.prof.
-row() {
-	local instructions taken error
-	instructions=$(rebuilt "$2.prof")
-	taken=$(bolted "$2.fdata")
-	error=$(rate_error "plain/$subject.conditionals" "$HOT_PERCENT" "${@:3}" --dsos "$subject") ||
-		error=none
-	columns "$1" "$(edge_overlap plain/exact.fdata "$2.fdata")%" \
-		"$(similarity plain/exact.prof "$2.prof")%" \
-		"$(excess "$instructions" "$best_instructions")" "$(excess "$taken" "$best_taken")" \
-		"${error#* }"
+# counted RUN NAME [OPTION]: makes NAME.fdata, NAME.prof and NAME.table.
+counted() {
+	"$PERF" data convert -i "$1/perf.data" --to-profile "$2" "${@:3}" >"$2.table" 2>log ||
+		die "$(cat log)"
+	from_counts built/program "$2" "$2"
+}
+
+# prepare PROGRAM: enters its folder, which has the runs and their profiles.
+prepare() {
+	local run
+	case $1 in
+	lua) use_lua "$LUA_ROUNDS" ;;
+	sqlite) use_sqlite "$SQLITE_SIZE" ;;
+	esac
+
+	mkdir -p "$SCRATCH/$1"
+	cd "$SCRATCH/$1"
+	[ ! -d built ] || return 0
+
+	compile built static
+	for run in all tenth hundredth uneven; do
+		record built "$run" "${SAMPLING[$run]}"
+		counted "$run" "$run-sampled" --sampled
+		counted "$run" "$run-balanced"
+	done
+	exact_profiles built/program all
+}
+
+size_columns() {
+	printf '%-10s %8s  %-9s %8s %11s  %s\n' "$@"
+}
+
+# sizes PROGRAM
+sizes() {
+	local run counts overlap similarity
+	prepare "$1"
+	echo
+	size_columns "$1" samples counts overlap similarity enough
+	for run in all tenth hundredth uneven; do
+		for counts in sampled balanced; do
+			read -r overlap similarity < <(nearness "$run-$counts")
+			size_columns "$run" "$(grep ^branch "$run/samples" | grep -vc not-retired)" \
+				"$counts" "$overlap" "$similarity" \
+				"$(grep -Eo -m 1 '\<(yes|no, needs [0-9]+x)' "$run-$counts.table")"
+		done
+	done
+}
+
+way_columns() {
+	printf '%-28s %8s %11s %13s %8s\n' "$@"
+}
+
+# way TITLE NAME: judges NAME.fdata and NAME.prof.
+way() {
+	local overlap similarity instructions taken
+	read -r overlap similarity < <(nearness "$2")
+	instructions=$(rebuilt "$2")
+	taken=$(bolted "$2")
+	way_columns "$1" "$overlap" "$similarity" \
+		"$(excess "$instructions" "$best_instructions")" "$(excess "$taken" "$best_taken")"
 }
 
 # mainline TITLE RUN
 mainline() {
-	with_perf "$PEER" perf2bolt "built/$subject" --spe -p "$2/perf.data" -o "$2-bl.fdata"
+	with_perf "$PEER" perf2bolt built/program --spe -p "$2/perf.data" -o "$2-bl.fdata"
 	"$PEER" script -i "$2/perf.data" --itrace=bl -F ip,brstack --show-mmap-events \
 		>"$2-bl.script" 2>/dev/null
-	quietly llvm-profgen --binary="built/$subject" --perfscript="$2-bl.script" --format=text \
+	quietly llvm-profgen --binary=built/program --perfscript="$2-bl.script" --format=text \
 		--output="$2-bl.prof"
 	# Without ranges the profile has no function, and both of its readers want one.
 	[ -s "$2-bl.prof" ] || printf 'none:1:1\n 1: 1\n' >"$2-bl.prof"
-	row "$1" "$2-bl" "$PEER" -i "$2/perf.data" --itrace=bl
+	way "$1" "$2-bl"
 }
 
-# ours TITLE RUN NAME [INJECT-OPTION]...: the converters read the file with the peer.
-ours() {
-	quietly "$PERF" inject -i "$2/perf.data" --itrace=R --strip -o "$3.data" "${@:4}"
-	convert "$PEER" "built/$subject" "$3.data" "$3"
-	row "$1" "$3" "$PERF" -i "$3.data"
+# injected TITLE RUN [INJECT-OPTION]...: the converters read the file with the peer.
+injected() {
+	quietly "$PERF" inject -i "$2/perf.data" --itrace=R --strip -o "$2-R.data" "${@:3}"
+	convert "$PEER" built/program "$2-R.data" "$2-R"
+	way "$1" "$2-R"
 }
 
-# counted TITLE RUN
-counted() {
-	quietly "$PERF" data convert -i "$2/perf.data" --to-profile "$2-counts"
-	from_counts "built/$subject" "$2-counts" "$2-counts"
-	row "$1" "$2-counts" "$PERF" -i "$2/perf.data" --itrace=R
-}
+ways() {
+	local hot error
+	prepare lua
+	mkdir empty
+	record built pbt "${SAMPLING[pbt]}"
+	best_instructions=$(rebuilt all/exact)
+	best_taken=$(bolted all/exact)
 
-# compare PROGRAM LINKAGE
-compare() (
-	linkage=$2
-	subject=$(subject "$linkage")
-	mkdir -p "$SCRATCH/$1-$2/empty"
-	cd "$SCRATCH/$1-$2"
-
-	compile built "$linkage"
-	record built plain period=1
-	record built pbt period=1,pbt=yes,call-return=yes
-	record built uneven period=1,uneven=yes
-	exact_profiles "built/$subject" plain
-	best_instructions=$(rebuilt plain/exact.prof)
-	best_taken=$(bolted plain/exact.fdata)
-
-	printf '\n%s, %s: %s samples\n' "$1" "$2" "$(grep -c ^branch plain/samples)"
-	columns '' overlap similarity instructions taken annotate
-	columns 'no profile' - - "$(excess "$(total plain instructions)" "$best_instructions")" \
-		"$(excess "$(total plain taken)" "$best_taken")" -
-	mainline 'mainline, no PBT' plain
+	echo
+	way_columns lua overlap similarity instructions taken
+	way_columns 'no profile' - - "$(excess "$(total all instructions)" "$best_instructions")" \
+		"$(excess "$(total all taken)" "$best_taken")"
+	mainline 'mainline, no PBT' all
 	mainline 'mainline, PBT' pbt
-	ours 'R, no PBT' plain r-plain
-	ours 'R, PBT and no binary' pbt r-blind --symfs empty
-	counted 'to-profile, no PBT' plain
-	counted 'to-profile, PBT' pbt
-	counted 'to-profile, uneven' uneven
-	rm -r "$PWD"
+	injected R all
+	injected 'R, PBT and no binary' pbt --symfs empty
+	way 'to-profile, sampled' all-sampled
+	way 'to-profile' all-balanced
+	way 'to-profile, tenth, sampled' tenth-sampled
+	way 'to-profile, tenth' tenth-balanced
+
+	read -r hot error < <(rate_error all/program.conditionals "$HOT_PERCENT" "$PERF" \
+		-i all-R.data --dsos program)
+	echo "perf annotate, after R: the taken rates of $hot hot branches are within $error points"
+}
+
+# A chain of conditional branches. Each has two edges, and each edge 1 to 3 samples.
+large() (
+	mkdir "$SCRATCH/large"
+	cd "$SCRATCH/large"
+	printf '%s\n' '.globl _start' '_start: .rept 1500000' 'cbz x0, . + 8' nop .endr ret >program.S
+	aarch64-linux-gnu-gcc -nostdlib -static -o program program.S \
+		-Wl,--build-id,-Ttext=0x401000,-Ttext-segment=0x400000
+
+	printf '\n%8s  %-9s %8s %9s\n' edges counts CPU memory
+	for edges in 1000000 3000000; do
+		{
+			echo "build-id \"$PWD/program\" $(build_id program)"
+			printf '%s\n' 'task 100 program' "mmap 0x400000 0x1000000 \"$PWD/program\""
+			awk -v edges=$edges -v start=$((0x401000)) 'BEGIN {
+				srand(1)
+				for (i = 0; i < edges; i++) {
+					from = start + 8 * int(i / 2)
+					for (n = int(3 * rand()); n >= 0; n--)
+						printf "branch %d %d cond%s\n", from,
+						       from + (i % 2 ? 4 : 8), i % 2 ? " not-taken" : ""
+					if (i % 2048 == 0)
+						print "round"
+				}
+			}'
+		} | "$SPE_GEN" -o perf.data
+
+		for option in --sampled ''; do
+			rm -f cost
+			quietly "$TOOLS/measure" cost "$PERF" data convert --strict --to-profile out $option
+			read -r seconds kb <cost
+			counts=${option:+sampled}
+			printf '%8d  %-9s %6.1f s %6d MB\n' $edges "${counts:-balanced}" "$seconds" \
+				$((kb / 1024))
+		done
+	done
 )
 
 # least RESULTS COLUMN
@@ -160,7 +234,7 @@ repeat() {
 cost() (
 	mkdir "$SCRATCH/cost"
 	cd "$SCRATCH/cost"
-	use_lua
+	use_lua "$LUA_ROUNDS"
 	compile built shared
 	printf '\n%-38s %8s %8s %6s %9s\n' 'CPU time on lua, shared' bl R ratio 'memory'
 	for pbt in no yes; do
@@ -175,18 +249,15 @@ cost() (
 
 [[ -x ${PERF:-} && -x ${PEER:-} ]] || usage
 PERF=$(realpath "$PERF") PEER=$(realpath "$PEER")
-[ $# -gt 0 ] || set -- workload lua cost
+[ $# -gt 0 ] || set -- lua sqlite ways large cost
 make_scratch
 private_home "$SCRATCH/home"
 build_tools truth.so measure
 
 for part; do
 	case $part in
-	workload) use_workload "$WORKLOAD_ROUNDS" ;;
-	lua) use_lua ;;
-	cost) cost; continue ;;
+	lua | sqlite) sizes "$part" ;;
+	ways | large | cost) "$part" ;;
 	*) usage ;;
 	esac
-	compare "$part" static
-	compare "$part" shared
 done
