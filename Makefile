@@ -78,8 +78,14 @@ bench-speed: deps-tests all peer selftests
 bench-profiles bench-quality bench-source: bench-%: deps-tests all peer selftests
 	$(UNDER_TEST) PEER=$(CURDIR)/build/peer/perf selftests/bench/$*.sh
 
+bench-gains: deps-tests all vm selftests
+	$(UNDER_TEST) selftests/round-trip.sh lua
+	$(UNDER_TEST) selftests/round-trip.sh sqlite
+	$(UNDER_TEST) selftests/round-trip.sh --server lua GCC-12 GCC-16
+	$(UNDER_TEST) selftests/round-trip.sh --server gofmt Go-1.27
+
 vm-round-trip: deps-tests all vm selftests
-	$(UNDER_TEST) selftests/vm-round-trip.sh
+	$(UNDER_TEST) selftests/round-trip.sh --server workload BOLT clang GCC-12
 	$(UNDER_TEST) selftests/round-trip.sh --server gofmt
 
 round-trip: deps-tests all selftests
@@ -149,6 +155,7 @@ make check         the tests; SUITES= picks from those of scripts/check
 make check-tools   the recipes with each BOLT, llvm-profgen and GCC of Debian;
                    TOOLS=released leaves out unstable and experimental
 make bench         all of bench-speed, bench-profiles, bench-quality and bench-source
+make bench-gains   what Lua, SQLite and gofmt gain with each compiler
 make fuzz          fuzz the decoder for FUZZ_SECONDS (1200)
 make peer          unpatched mainline, as build/peer/perf
 make vm            an emulated Arm server with SPE, for selftests/vm/run 'COMMAND'
@@ -175,6 +182,6 @@ help:
 	$(info $(HELP)) :
 
 .PHONY: all pristine source sysroot peer selftests deps demo check bench bench-speed \
-	bench-profiles bench-quality bench-source check-tools \
+	bench-profiles bench-quality bench-source bench-gains check-tools \
 	vm vm-round-trip round-trip fuzz man install deb rpm dist \
 	refresh carry mails checkpatch each-patch each-topic check-root check-releases html clean help

@@ -103,9 +103,14 @@ get_mold() {
 get_go() {
 	unpack "golang-$1-go"
 	ln -s "../usr/lib/go-$1/bin/go" commands
-	# Later versions have only its source.
-	cp "usr/lib/go-$1"/pkg/tool/*/pprof commands 2>/dev/null ||
-		GOCACHE=$SCRATCH/go-cache CGO_ENABLED=0 commands/go build -o commands cmd/pprof
+	# Later versions have only its source, and build it when it is first run.
+	if ! cp "usr/lib/go-$1"/pkg/tool/*/pprof commands 2>/dev/null; then
+		cat >commands/pprof <<-'SCRIPT'
+			#!/bin/sh
+			exec "${0%/*}/go" tool pprof "$@"
+		SCRIPT
+		chmod +x commands/pprof
+	fi
 }
 
 get_rust() {
@@ -120,6 +125,8 @@ get_clang() {
 }
 
 [[ $# -gt 0 && $1 != -* ]] || usage
+# What is here already need not wait for another download.
+(cd "$BUILD/tools" && ls -d -- "$@") &>/dev/null && exit
 lock "$BUILD/tools"
 make_scratch
 for tool; do

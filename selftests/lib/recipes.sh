@@ -154,16 +154,13 @@ perf() {
 }
 
 # instrument clang|gcc: builds the program with the compiler's own instrumentation, runs it
-# as perf record would, and builds it again. Leaves a plain build's run in "before", and
-# the instrumented build's in "during".
+# with the results in "during", and builds it again.
 instrument() {
 	local compile=("$1" -O2 -o program ./*.c)
 	[ "$1" = gcc ] || compile+=(-fuse-ld=lld "-resource-dir=$FETCHED/clang-rt")
 	[ "$1" = gcc ] || fetch clang-rt || return
 
-	"${compile[@]}" && emulate . before || return
-	"${compile[@]}" -fprofile-generate && emulate . during && rm -f ./*.{gcda,profraw} &&
-		qemu-aarch64 ./program "${long_arguments[@]}" >/dev/null || return
+	"${compile[@]}" -fprofile-generate && emulate . during || return
 	[ "$1" = gcc ] || llvm-profdata merge -o default.profdata ./*.profraw || return
 	"${compile[@]}" -fprofile-use && cp program program.new
 }

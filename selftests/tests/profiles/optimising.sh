@@ -37,6 +37,11 @@ improves() {
 	is_faster "$1"
 }
 
+# sample DIR OUT DATA PERIOD: a recording that knows its period, and so what its samples weigh
+sample() {
+	emulate "$1" "$2" "period=$4" && describe "$2" | gen "$3" "period=$4" jitter=yes
+}
+
 # near NAME GOT EXPECTED: within 5%
 near() {
 	ok "$1" awk -v got="$2" -v expected="$3" \
@@ -113,8 +118,7 @@ fresh fleet
 use_workload 40
 gcc -O2 -g -Wl,--emit-relocs -o program ./*.c
 for period in 256 1024; do
-	mkdir -p hosts/$period && emulate . before period=$period &&
-		describe before | gen hosts/$period/perf.data period=$period jitter=yes
+	mkdir -p hosts/$period && sample . before hosts/$period/perf.data $period
 done
 ok "A fleet" follow "A fleet"
 near "a count is 256 branches, whatever the period" \
@@ -137,9 +141,9 @@ ok "Finding mispredictions" follow "Finding mispredictions"
 like "pprof blames that branch's line" "$(<log)" " 100% .* compress .*$line\b"
 like "and shows its source" "$(<log)" "^ +[1-9][0-9]* +[0-9]+ +${line#*:}:"
 
-cp perf.data old.data
+sample . run old.data 256
 mkdir slow && clang -O0 -g -fuse-ld=lld -o slow/program ./*.c
-record slow slow period=1 && cp slow/perf.data new.data
+sample slow slow new.data 256
 : >log
 ok "Comparing two builds" follow "Comparing two builds"
 near "pprof shows how many more instructions a build runs" \
