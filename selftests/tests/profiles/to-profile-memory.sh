@@ -32,6 +32,8 @@ farm() {
 fits "short processes through a pipe" $TASKS -d 24576 -i - < <(
 	farm "fork %d\ntask %d cc1 exec\n$APP\nmmap 0x700000 0x3000 /tmp/test%d.so\n$CALL\n" |
 		record - format=pipe mode=system-wide)
+fits "and through a compressed one" $TASKS -d 24576 -i - < <(
+	farm "fork %d\ntask %d cc1 exec\n$APP\n$CALL\n" | record - format=pipe compress=1)
 fits "an exec from a thread" $TASKS -d 24576 -i - < <(
 	farm "fork %d\ntask %d\nfork %d/9%d\ntask %d cc1 exec\n$APP\n$CALL\n" |
 		record - format=pipe mode=system-wide)
