@@ -32,6 +32,7 @@ suites=(
 	"Arm SPE decoder"
 	"Arm SPE stages"
 )
+[ "$BASE" = 6.1 ] || suites+=("Balanced profiles")
 
 for suite in "${suites[@]}"; do
 	run "$PERF" test "$suite"
