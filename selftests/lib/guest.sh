@@ -80,3 +80,63 @@ matches() {
 	decoded "$2" | "${filter[@]:-cat}" >"$2.decoded"
 	same_files "$1" "$2.decoded" "$2.written"
 }
+
+# build_service: two builds of a service, v1 and v2, and the plugins one.so and two.so.
+# Each pair is loaded at one address, and has the same code there.
+build_service() {
+	local service=(-no-pie -DPLUGINS "-Wl,-Ttext-segment=0x40000000,--build-id")
+	local plugin=(-shared -fPIC "-Wl,-Ttext-segment=0x50000000,--build-id")
+	build_steps v1 "${service[@]}" -DCOPY=0
+	build_steps v2 "${service[@]}" -DCOPY=1
+	build_steps one.so "${plugin[@]}" -DCOPY=0
+	build_steps two.so "${plugin[@]}" -DCOPY=1
+}
+
+id_of() {
+	aarch64-linux-gnu-readelf -n "$1" | sed -n 's/.*Build ID: //p'
+}
+
+# within BINARY REGEX <"FROM TO ...": the lines whose branch stays in those functions
+within() {
+	local start size
+	aarch64-linux-gnu-nm -S "$1" | grep -E " $2\$" | while read -r start size _; do
+		printf '%x %x\n' $((0x$start)) $((0x$start + 0x$size))
+	done >"$TMP/.functions"
+	awk 'function inside(address,  i) {
+		for (i in ends)
+			if (length(address) == length(i) && address "" >= i "" && address "" < ends[i] "")
+				return 1
+	}
+	NR == FNR { ends[$1] = $2; next }
+	inside($1) && inside($2)' "$TMP/.functions" -
+}
+
+# Both of these print "FROM TO SAMPLES" for the taken branches of a binary's spinning.
+
+# logged NAME BINARY: from the log
+logged() {
+	local copy=0
+	[[ $2 = v1 || $2 = one.so ]] || copy=1
+	awk '$5 ~ /jump|cond/ && $9 !~ /N/ { samples[$6 " " $7]++ }
+	     END { for (branch in samples) print branch, samples[branch] }' "$1.log" |
+		within "$2" "spin_$copy" | sort
+}
+
+# profiled FOLDER BINARY PERIOD: from its profile, which has a count for 256 executions
+profiled() {
+	local origin
+	origin=$(grep -ls "$(id_of "$2")" "$1"/*.origin) || return 0
+	sed -E 's/[0-9a-f]+://g' "${origin%.origin}.bolt" |
+		awk -v period="$3" '$1 == "B" { printf "%s %s %.0f\n", $2, $3, $4 * 256 / (period + 128) }' |
+		within "$2" 'spin_[01]' | sort
+}
+
+# counts_match TEST NAME PERIOD BINARY...: the folder NAME has the counts of NAME.log.
+counts_match() {
+	local binary
+	for binary in "${@:4}"; do
+		logged "$2" "$binary" >"$2.$binary.logged"
+		profiled "$2" "$binary" "$3" >"$2.$binary.profiled"
+		same_files "$1: $binary" "$2.$binary.profiled" "$2.$binary.logged"
+	done
+}

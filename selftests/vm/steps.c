@@ -11,7 +11,13 @@
  *   threads=N   likewise, N threads
  *   remap       move the code to anonymous memory, as is done to get huge pages
  *   exec=PATH   that program takes the remaining steps
+ *   load=PATH   with -DPLUGINS: load that plugin, spin in it, and unload it
+ *   again       start over
+ *
+ * It has two copies of the code that spins, and runs the one that -DCOPY= names.
+ * So of two builds at one address, a branch's address tells which one ran.
  */
+#include <dlfcn.h>
 #include <err.h>
 #include <pthread.h>
 #include <sched.h>
@@ -24,9 +30,15 @@
 #include <unistd.h>
 
 #define PARENT_SPIN	20
+#define PLUGIN_SPIN	50
 #define MAX_THREADS	256
 
-extern char __executable_start[], etext[];
+#ifndef COPY
+#define COPY		0
+#endif
+
+/* A plugin lacks them. */
+extern char __executable_start[] __attribute__((weak)), etext[] __attribute__((weak));
 volatile unsigned int cells[4096];
 
 static void *take_steps(void *steps);
@@ -36,7 +48,7 @@ static void __attribute__((noipa)) bump(unsigned int round)
 	cells[round * 37 % 4096]++;
 }
 
-static void __attribute__((noipa)) spin(unsigned int thousands)
+static inline __attribute__((always_inline)) void rounds(unsigned int thousands)
 {
 	for (unsigned int round = 0; round < thousands * 1000; round++) {
 		if (round % 3 == 0)
@@ -45,6 +57,36 @@ static void __attribute__((noipa)) spin(unsigned int thousands)
 			cells[0] = round;
 	}
 }
+
+static void __attribute__((noipa)) spin_0(unsigned int thousands)
+{
+	rounds(thousands);
+}
+
+static void __attribute__((noipa)) spin_1(unsigned int thousands)
+{
+	rounds(thousands);
+}
+
+void spin(unsigned int thousands)
+{
+	static const volatile int copy = COPY;
+
+	(copy ? spin_1 : spin_0)(thousands);
+}
+
+#ifdef PLUGINS
+static void spin_in(const char *path)
+{
+	void *plugin = dlopen(path, RTLD_NOW);
+	void (*its_spin)(unsigned int) = plugin ? dlsym(plugin, "spin") : NULL;
+
+	if (!its_spin)
+		errx(1, "%s", dlerror());
+	its_spin(PLUGIN_SPIN);
+	dlclose(plugin);
+}
+#endif
 
 static void move_to(int cpu)
 {
@@ -138,6 +180,12 @@ static void *take_steps(void *steps)
 		} else if (value && is(*step, "exec=")) {
 			execv(value, step);
 			err(1, "%s", value);
+#ifdef PLUGINS
+		} else if (value && is(*step, "load=")) {
+			spin_in(value);
+#endif
+		} else if (is(*step, "again")) {
+			step = (char **)steps - 1;
 		} else {
 			errx(1, "no step '%s'", *step);
 		}

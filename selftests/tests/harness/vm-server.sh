@@ -12,8 +12,8 @@ mkdir "a folder, of mine" && cd "a folder, of mine" || exit
 echo in >given
 # shellcheck disable=SC2016 # for the guest
 vm --user --no-spe 'echo $(id -un) $(uname -m); ls -d /sys/bus/event_source/devices/arm_spe_0
-	mkdir new; sed s/in/out/ given >new/made; sleep 1000 & exit 7'
-is "the command's status comes back" "$status" 7
+	mkdir new; sed s/in/out/ given >new/made; trap "" HUP TERM; sleep 1000 & exit 7'
+is "the command's status comes back, though a process outlives it" "$status" 7
 is "and its output" "$out" "user aarch64"
 like "and its messages, here of a core without SPE" "$err" "arm_spe_0.*No such file"
 is "and its files" "$(cat new/made)" out

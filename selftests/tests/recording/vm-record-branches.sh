@@ -16,6 +16,11 @@ use_workload 30
 compile . static || bail_out "cannot build the workload"
 aarch64-linux-gnu-gcc -static -o any-event "$SELFTESTS/vm/any-event.c" || bail_out "cannot compile"
 
+mkdir -p shell/lib
+cp "$TOP/build/$BASE/src/tools/perf/tests/shell/test_brstack.sh" shell &&
+	cp "$TOP/build/$BASE/src/tools/perf/tests/shell/lib/perf_has_symbol.sh" shell/lib ||
+	bail_out "run 'make source'"
+
 cat >job <<'EOF'
 # try NAME COMMAND...: keeps its messages and its status.
 try() {
@@ -44,7 +49,13 @@ as=
 record root -b -c 1024 ./program 1
 record kernel -j any,k -c 1024 ./program 1
 record all -a -b ./program 2
-record named -e arm_spe/branch_filter=1/u -c 4096 ./program 1
+record named -e arm_spe/branch_filter=1,jitter=1/u -c 512 ./program 30
+record unfiltered -e arm_spe//u -c 4096 ./program 1
+record event_filter -e arm_spe/branch_filter=1,event_filter=0x82/u -c 512 ./program 1
+record min_latency -e arm_spe/branch_filter=1,min_latency=12/u -c 512 ./program 1
+record load_filter -e arm_spe/load_filter=1/u -c 4096 ./program 1
+try table perf test "Arm SPE in place of branch stacks"
+try brstack bash shell/test_brstack.sh
 ./program 100000 &
 record attached -b -F 20000 -p $! sleep 0.05
 echo $! >attached.pid
@@ -72,6 +83,12 @@ plan other-event -e cycles,task-clock -b
 plan call-graph -g -b
 plan uid -u root -b
 plan both -c 1000 -F 1000 -b
+
+# As if this core advised a longer interval
+echo 1024 >min_interval
+busybox mount --bind min_interval /sys/bus/event_source/devices/arm_spe_0/caps/min_interval
+plan least -b -c 256
+busybox umount /sys/bus/event_source/devices/arm_spe_0/caps/min_interval
 
 echo 3 >/proc/sys/kernel/perf_event_paranoid
 as=as-user record forbidden -b true
@@ -112,11 +129,16 @@ uses all-user 10240 u
 uses terms 2048 u
 uses freq-term 599808 ''
 uses raw 10240 u
+uses least 1024 ''
+like "and says that it is the least" "$(cat least.err)" "shortest period.* 1024"
 for name in quiet no-branches own-event named brbe; do
 	no_fallback $name
 done
 
-like "an event for branches that the user named gets advice" "$(cat named.err)" "inject --itrace=R"
+is "an event for branches that the user named gets no advice" \
+	"$(grep -v 'Woken up' named.err | cut -d ' ' -f 4)" Captured
+like "perf test has the table of options" "$(cat table.out table.err)" "branch stacks.*: Ok"
+is "test_brstack.sh skips" "$(cat brstack.status) $(grep -c any_call brstack.out)" "2 1"
 
 for file in refuse-*.err; do
 	name=${file%.err}
@@ -129,7 +151,8 @@ failed call-graph "cannot honour -g"
 failed both "frequency and period"
 failed user-kernel perf_event_paranoid
 failed forbidden perf_event_paranoid
-for check in "virtual machine" "modprobe arm_spe_pmu" kpti=off perf_event_paranoid; do
+for check in "virtual machine" "modprobe arm_spe_pmu" kpti=off perf_event_paranoid \
+	"PMU Hardware or event type doesn't support branch stack sampling\\."; do
 	failed no-spe "$check"
 done
 
@@ -139,15 +162,22 @@ output() {
 }
 
 mv pipe.out pipe.data
-for name in user guide pipe root all attached killed; do
+for name in user guide pipe root all attached killed named unfiltered; do
 	output $name.data -F pid,brstack >got
 	output $name.data -F pid,brstack --itrace=R >expected
 	same_files "$name: is read as R" got expected
 	like "$name: has ranges" "$(head -n 1000 got)" '/0x1/'
 done
-output named.data -F brstack >got
-output named.data -F brstack --itrace=bl >expected
-same_files "an event that the user named is not" got expected
+
+for filter in event_filter min_latency load_filter; do
+	refuses "the stacks are refused after $filter" "$filter has left out branches" \
+		"$PERF" script -f -i $filter.data -F pid,brstack
+	run "$PERF" script -f -i $filter.data
+	silent "but not the samples" "left out"
+done
+like "nor --itrace=bl" "$(output min_latency.data -F brstack --itrace=bl)" '/COND/'
+run "$PERF" inject -f --itrace=R -i min_latency.data -o biased.data
+like "--itrace=R names the filter" "$err" "min_latency has left out branches"
 
 # levels NAME: where its branches were
 levels() {
@@ -179,6 +209,17 @@ sort -o direct.fdata direct.fdata && sort -o injected.fdata injected.fdata
 same_files "perf2bolt makes of it what it makes of R" direct.fdata injected.fdata
 same_files "so does llvm-profgen" direct.prof injected.prof
 like "which is near the exact profile" "$(similarity exact/exact.prof direct.prof)" '^9[5-9]\.'
+
+convert "$PERF" program named.data named
+like "so is that of an event that the user named" "$(similarity exact/exact.prof named.prof)" '^9[5-9]\.'
+"$PERF" inject -f --itrace=R --strip -i named.data -o lbr.data 2>/dev/null
+convert "$PERF" program lbr.data injected
+sort -o named.fdata named.fdata && sort -o injected.fdata injected.fdata
+same_files "of which perf2bolt makes what it makes of R" named.fdata injected.fdata
+
+with_perf "$PERF" perf2bolt program -p min_latency.data -o biased.fdata >/dev/null 2>&1
+with_perf "$PERF" llvm-profgen --binary=program --perfdata=min_latency.data --output=biased.prof >/dev/null 2>&1
+is "neither tool makes a profile of a biased recording" "$(ls named.prof biased.{fdata,prof} 2>/dev/null)" named.prof
 
 if [ -n "$PEER" ]; then
 	PERF=$PEER output guide.data --itrace=b -F ip >got
