@@ -32,12 +32,20 @@ suites=(
 	"Arm SPE decoder"
 	"Arm SPE stages"
 )
-[ "$BASE" = 6.1 ] || suites+=("Balanced profiles")
+
+# passes NAME [NUMBER]
+passes() {
+	run "$PERF" test "${2:-$1}"
+	results=$(sed -En 's/.*: (Ok|FAILED!|Skip).*/\1/p' <<<"$out"$'\n'"$err" | sort -u)
+	is "$1" "$results" Ok || diag "$out" "$err"
+}
 
 for suite in "${suites[@]}"; do
-	run "$PERF" test "$suite"
-	results=$(sed -En 's/.*: (Ok|FAILED!|Skip).*/\1/p' <<<"$out"$'\n'"$err" | sort -u)
-	is "$suite" "$results" Ok || diag "$out" "$err"
+	passes "$suite"
 done
+
+# By its number: given a name, 6.12 runs only the cases that have that name too.
+[ "$BASE" = 6.1 ] || passes "Balanced profiles" \
+	"$("$PERF" test list 2>&1 | sed -n 's/^ *\([0-9]*\): Balanced profiles$/\1/p')"
 
 done_testing

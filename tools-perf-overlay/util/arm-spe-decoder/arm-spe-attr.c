@@ -13,6 +13,9 @@
 
 #define PMU_PREFIX	"arm_spe"
 #define CONFIG_JITTER	BIT_ULL(16)
+#define CONFIG_BRANCHES	BIT_ULL(32)
+#define CONFIG_LOADS	BIT_ULL(33)
+#define CONFIG_STORES	BIT_ULL(34)
 
 /* The hardware loads the low byte of its counter with zeroes, or for jitter at random. */
 #define INTERVAL_STEP	256
@@ -47,6 +50,8 @@ struct evsel *arm_spe__find_evsel(struct perf_session *session)
 
 const char *arm_spe_attr__bias(const struct perf_event_attr *attr)
 {
+	if (!(attr->config & CONFIG_BRANCHES) && (attr->config & (CONFIG_LOADS | CONFIG_STORES)))
+		return attr->config & CONFIG_LOADS ? "load_filter" : "store_filter";
 	/* Branches that do not retire are of no use anyway. */
 	if (attr->config1 & ~BIT_ULL(EV_RETIRED))
 		return "event_filter";

@@ -44,6 +44,7 @@ enum outcome {
 	DROPPED_EXCEPTION,
 	DROPPED_NO_TARGET,
 	DROPPED_REPLACED,
+	DROPPED_IN_DOUBT,
 	DROPPED_NOT_TAKEN,
 	NR_OUTCOMES,
 	FIRST_DROPPED = DROPPED_NO_BRANCH,
@@ -59,6 +60,7 @@ static const char * const outcome_names[NR_OUTCOMES] = {
 	[DROPPED_EXCEPTION]	= "dropped: raised an exception",
 	[DROPPED_NO_TARGET]	= "dropped: no target",
 	[DROPPED_REPLACED]	= "dropped: other code has been mapped at its addresses",
+	[DROPPED_IN_DOUBT]	= "dropped: the task or its mappings are in doubt",
 	[DROPPED_NOT_TAKEN]	= "dropped: not taken, and counted by the ranges from PBT",
 };
 
@@ -172,14 +174,13 @@ static int make_stack(struct arm_spe_ranges *ranges, const struct arm_spe_record
 		return err;
 	if (is_replaced(&range.from) || is_replaced(&range.to))
 		return DROPPED_REPLACED;
+	if (code_binary__judge(range.from.binary) == CODE_IN_DOUBT)
+		return DROPPED_IN_DOUBT;
 
 	last = code_binary__judge(range.to.binary) ? 0 : range.last;
 	if (range.verdict == VERDICT_CONFIRMED && !code_binary__judge(range.from.binary)) {
 		type = type_from_code(range.flow, flags);
 	} else {
-		/* The summary knows nothing of guesses. */
-		if (range.from.binary->guessed)
-			range.from.binary->guessed->nr_unread++;
 		type = type_from_record(record->op, flags);
 		first = record->prev_br_tgt;
 	}

@@ -242,6 +242,7 @@ static int look_at(struct perf_session *session, union perf_event *event, u64 of
 	if (event->header.size < sizeof(*buffer) || buffer->size > left - event->header.size)
 		return 1;
 
+	reader->per_cpu |= (int)buffer->cpu != -1;
 	if (reader->complete)
 		return 0;
 

@@ -89,6 +89,7 @@ static void add_run(struct arm_spe_reader *reader, struct arm_spe_area *area)
 	u64 until = arm_spe_order__plain_until(&reader->order, stream);
 	u64 context = stream->decoder.record.context_id, last = stream->due;
 	const u8 *buf = bytes->buf, *end;
+	struct perf_tsc_conversion tc;
 	struct code_moment moment;
 	size_t nr;
 
@@ -97,6 +98,8 @@ static void add_run(struct arm_spe_reader *reader, struct arm_spe_area *area)
 	    moment.earliest < max(sink->to->horizon, area->task.timed_from))
 		return;
 
+	/* A copy need not be read again after each store */
+	tc = *reader->order.tc;
 	until = min(until, arm_spe_switches__next_time(&area->task.switches));
 	until = min(until, reader->lost_since);
 	end = buf + min(bytes->len - ARM_SPE_LAYOUT_REACH,
@@ -104,7 +107,7 @@ static void add_run(struct arm_spe_reader *reader, struct arm_spe_area *area)
 
 	for (nr = 0; buf < end && arm_spe_layout__fits(layout, buf); buf += layout->size, nr++) {
 		u64 ticks = arm_spe_layout__get(layout, buf, ARM_SPE_FIELD_TIME);
-		u64 time = tsc_to_perf_time(ticks, reader->order.tc);
+		u64 time = tsc_to_perf_time(ticks, &tc);
 		const struct arm_spe_model *model = arm_spe_layout__model(layout, buf);
 		u64 from = arm_spe_layout__code(layout, buf, ARM_SPE_FIELD_FROM);
 		u64 to = arm_spe_layout__target(layout, buf, model, from);

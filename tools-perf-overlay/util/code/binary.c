@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 #include <linux/kernel.h>
 #include <linux/string.h>
 #include <linux/zalloc.h>
@@ -15,6 +16,7 @@
 #include "dso.h"
 #include "machine.h"
 #include "map.h"
+#include "rlimit.h"
 
 #define DELETED		" (deleted)"
 
@@ -50,6 +52,17 @@ static bool is_anonymous(const struct code_identity *identity)
 		strstr(name, "/libhugetlbfs.tmp."));
 }
 
+static void binary__delete(struct code_binary *binary)
+{
+	list_del(&binary->node);
+	code_file__put(binary->file);
+	code_binary__put(binary->guessed);
+	dso__put(binary->identity.dso);
+	free((char *)binary->identity.name);
+	free(binary->path);
+	free(binary);
+}
+
 static struct code_binary *binary__new(struct code_binaries *set,
 				       const struct code_identity *identity)
 {
@@ -70,18 +83,11 @@ static struct code_binary *binary__new(struct code_binaries *set,
 	binary->identity.dso = dso__get(identity->dso);
 	binary->path = strndup(identity->name, len);
 	binary->build_id = identity->build_id;
-	return binary;
-}
+	if (binary->identity.name && binary->path)
+		return binary;
 
-static void binary__delete(struct code_binary *binary)
-{
-	list_del(&binary->node);
-	code_file__put(binary->file);
-	code_binary__put(binary->guessed);
-	dso__put(binary->identity.dso);
-	free((char *)binary->identity.name);
-	free(binary->path);
-	free(binary);
+	binary__delete(binary);
+	return NULL;
 }
 
 struct code_binary *code_binary__get(struct code_binary *binary)
@@ -118,8 +124,7 @@ struct code_binary *code_binaries__findnew(struct code_binaries *set,
 	if (!binary)
 		return NULL;
 
-	if (!binary->identity.name || !binary->path ||
-	    hashmap__add(&set->by_identity, &binary->identity, binary)) {
+	if (hashmap__add(&set->by_identity, &binary->identity, binary)) {
 		binary__delete(binary);
 		return NULL;
 	}
@@ -129,30 +134,36 @@ struct code_binary *code_binaries__findnew(struct code_binaries *set,
 	return binary;
 }
 
-struct code_binary *code_binary__new_guess(struct code_binary *binary, enum code_problem doubt)
-{
-	struct code_binary *guess = binary__new(binary->set, &binary->identity);
-
-	if (!guess)
-		return NULL;
-
-	if (!guess->identity.name || !guess->path) {
-		binary__delete(guess);
-		return NULL;
-	}
-
-	guess->guessed = code_binary__get(binary);
-	guess->file = code_file__get(binary->file);
-	guess->build_id = binary->build_id;
-	guess->problem = doubt;
-	guess->is_used = true;
-	return guess;
-}
-
 static void mark_used(struct code_binary *binary)
 {
 	binary->is_used = true;
 	list_add_tail(&code_binary__get(binary)->node, &binary->set->used);
+}
+
+/*
+ * All processes share a guess. If each had to prove its own, those with few
+ * samples would count or not by the outcome of their branches.
+ */
+struct code_binary *code_binary__guess(struct code_binary *binary, bool is_moved)
+{
+	struct code_binary *guess = binary->guesses[is_moved];
+
+	if (!guess) {
+		guess = binary__new(binary->set, &binary->identity);
+		if (!guess)
+			return NULL;
+
+		guess->guessed = code_binary__get(binary);
+		guess->build_id = binary->build_id;
+		guess->problem = is_moved ? CODE_ANONYMOUS : CODE_IN_DOUBT;
+		binary->guesses[is_moved] = guess;
+		mark_used(guess);
+		code_binary__put(guess);
+	}
+
+	if (!guess->file)
+		guess->file = code_file__get(binary->file);
+	return guess;
 }
 
 struct code_binary *code_binaries__unknown(struct code_binaries *set, const char *name,
@@ -187,11 +198,13 @@ int code_binary__use(struct code_binary *binary, pid_t pid, u64 start, u64 end)
 {
 	struct code_file *file;
 
-	if (binary->is_used)
+	/* Another process may lead to a file that was not found, if it still runs. */
+	if (binary->is_used && (binary->problem < CODE_MISSING || pid <= 0 || getpgid(pid) < 0))
 		return 0;
 
-	mark_used(binary);
-	if (binary->problem)
+	if (!binary->is_used)
+		mark_used(binary);
+	if (binary->problem == CODE_ANONYMOUS)
 		return 0;
 
 	if (!binary->build_id.size)
@@ -232,6 +245,11 @@ enum code_problem code_binary__judge(const struct code_binary *binary)
 
 void code_binaries__init(struct code_binaries *set, struct machine *machine)
 {
+	enum rlimit_action action = NO_CHANGE;
+
+	/* A whole server runs more binaries than the usual soft limit on open files. */
+	rlimit__increase_nofile(&action);
+
 	set->machine = machine;
 	hashmap__init(&set->by_identity, identity_hash, identity_equal, NULL);
 	INIT_LIST_HEAD(&set->used);

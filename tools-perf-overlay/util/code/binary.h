@@ -33,13 +33,14 @@ struct code_identity {
  * struct code_binary - a build that was mapped, or a guess that one was.
  * @refs: how many hold it
  * @set: which it belongs to
- * @node: in the @used of that set, or in the guesses of a process
+ * @node: in the @used of that set
  * @identity: as it was recorded
  * @path: its name, without " (deleted)"
  * @build_id: that of the mapping, or else that of the recording's header
  * @problem: why there is no @file; for a guess, what holds if the guess fails
  * @file: its code, once it has been looked for
  * @guessed: the binary that this one is a guess of, or NULL
+ * @guesses: those of this one, by whether the text was moved
  * @is_used: code has run in it
  * @has_proof: its file has a taken, direct branch just as it was recorded
  * @nr_confirmed: recorded branches that its file has
@@ -57,6 +58,7 @@ struct code_binary {
 	enum code_problem	problem;
 	struct code_file	*file;
 	struct code_binary	*guessed;
+	struct code_binary	*guesses[2];
 	bool			is_used;
 	bool			has_proof;
 	u64			nr_confirmed;
@@ -67,10 +69,10 @@ struct code_binary {
 
 /**
  * struct code_binaries - the binaries of a recording.
- * @retire: if set, gets each that was used, once no more code can run in it
+ * @retire: if set, gets each that was used, at the end
  * @machine: has the build-ids of the header, and the kernel
  * @by_identity: all but the guesses
- * @used: those of them in which code has run. They are kept to the end
+ * @used: those in which code has run. They are kept to the end
  */
 struct code_binaries {
 	void (*retire)(struct code_binaries *set, struct code_binary *binary);
@@ -82,19 +84,22 @@ struct code_binaries {
 void code_binaries__init(struct code_binaries *set, struct machine *machine);
 void code_binaries__exit(struct code_binaries *set);
 
-/* These return a reference, or NULL for lack of memory. */
+/* Returns a reference, or NULL for lack of memory. */
 struct code_binary *code_binaries__findnew(struct code_binaries *set,
 					   const struct code_identity *identity);
-struct code_binary *code_binary__new_guess(struct code_binary *binary, enum code_problem doubt);
 
-/* Stands for all code that is not known for that reason. The set holds it. */
+/*
+ * These stand for all code that may be @binary, and for all that is not known for
+ * that reason. The set holds them. They too are NULL for lack of memory.
+ */
+struct code_binary *code_binary__guess(struct code_binary *binary, bool is_moved);
 struct code_binary *code_binaries__unknown(struct code_binaries *set, const char *name,
 					   enum code_problem problem);
 
 struct code_binary *code_binary__get(struct code_binary *binary);
 void code_binary__put(struct code_binary *binary);
 
-/* Looks for its file. The rest tells where a process had it. Returns 0 or -ENOMEM. */
+/* Looks for its file, unless it has one. A process had it there. Returns 0 or -ENOMEM. */
 int code_binary__use(struct code_binary *binary, pid_t pid, u64 start, u64 end);
 
 /* By the branches so far: why its file cannot be taken for the code that ran, or CODE_OK */

@@ -17,8 +17,8 @@
 #include <linux/zalloc.h>
 
 #include "code/file.h"
+#include "debug.h"
 #include "path.h"
-#include "rlimit.h"
 #include "symbol.h"
 
 #define CODE_PAGE_SIZE	SZ_4K
@@ -119,7 +119,13 @@ static int load(struct code_file *file)
 		return 0;
 	}
 
-	filename__read_build_id(file->path, &file->build_id);
+	errno = 0;
+	if (filename__read_build_id(file->path, &file->build_id) < 0 && errno == EMFILE) {
+		pr_warning_once("Some binaries cannot be read: %s\n", strerror(EMFILE));
+		file->problem = CODE_MISSING;
+		return 0;
+	}
+
 	err = read_headers(file);
 	if (!file->problem && !file->end)
 		file->problem = CODE_NO_CODE;
@@ -153,17 +159,13 @@ struct code_file *code_file__new(const char *path, int fd)
 
 struct code_file *code_file__open(const char *path)
 {
-	enum rlimit_action action = NO_CHANGE;
-	int fd = -1;
+	int fd = is_regular_file(path) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+	struct code_file *file = code_file__new(path, fd);
 
-	/* A whole server runs more binaries than the usual soft limit. */
-	while (fd < 0 && is_regular_file(path)) {
-		fd = open(path, O_RDONLY | O_CLOEXEC);
-		if (fd < 0 && (errno != EMFILE || !rlimit__increase_nofile(&action)))
-			break;
-	}
-
-	return code_file__new(path, fd);
+	/* The build-id was read by the path, which another build may just have taken. */
+	if (file && fd >= 0 && !code_file__is_in_place(file))
+		file->problem = CODE_MISSING;
+	return file;
 }
 
 struct code_file *code_file__get(struct code_file *file)
@@ -201,7 +203,7 @@ bool code_file__is_in_place(const struct code_file *file)
 {
 	struct stat now;
 
-	return !stat(file->path, &now) && is_unchanged(file, &now);
+	return !file->is_stale && !stat(file->path, &now) && is_unchanged(file, &now);
 }
 
 bool code_file__can_decode(const struct code_file *file)
@@ -209,11 +211,28 @@ bool code_file__can_decode(const struct code_file *file)
 	return file->machine == EM_AARCH64 || file->machine == EM_X86_64 || file->machine == EM_386;
 }
 
+/* Whether it still has the code that it had. To touch a file does not change that. */
+static bool is_fresh(struct code_file *file)
+{
+	struct build_id build_id = {};
+	struct stat now;
+
+	if (file->is_stale || fstat(file->fd, &now))
+		return false;
+	if (is_unchanged(file, &now))
+		return true;
+
+	file->stat.st_mtim = now.st_mtim;
+	file->is_stale = !file->build_id.size || !code_file__is_in_place(file) ||
+			 filename__read_build_id(file->path, &build_id) < 0 ||
+			 memcmp(build_id.data, file->build_id.data, BUILD_ID_SIZE);
+	return !file->is_stale;
+}
+
 static noinline struct code_page *read_page(struct code_file *file, struct code_page **slot,
 					    u64 number)
 {
 	struct code_page *page = *slot ?: malloc(sizeof(*page));
-	struct stat now;
 
 	if (!page)
 		return NULL;
@@ -221,7 +240,7 @@ static noinline struct code_page *read_page(struct code_file *file, struct code_
 	*slot = page;
 	page->number = number;
 	page->size = pread(file->fd, page->bytes, sizeof(page->bytes), number * CODE_PAGE_SIZE);
-	if (page->size < 0 || fstat(file->fd, &now) || !is_unchanged(file, &now))
+	if (page->size < 0 || !is_fresh(file))
 		page->size = 0;
 	return page;
 }

@@ -31,6 +31,7 @@ struct code_segment {
  * @is_library: it may be loaded anywhere and has no interpreter, like a static PIE too
  * @is_module: it is not linked
  * @has_symbols: it is not stripped
+ * @is_stale: it has been written over, so no more of it can be read
  * @start: the offset of the first instruction
  * @end: the offset past the last one
  * @base: the address of the first loaded segment, executable or not
@@ -50,6 +51,7 @@ struct code_file {
 	bool			is_library;
 	bool			is_module;
 	bool			has_symbols;
+	bool			is_stale;
 	u64			start;
 	u64			end;
 	u64			base;

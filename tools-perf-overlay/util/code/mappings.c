@@ -118,6 +118,7 @@ static int replace(struct code_mappings *mappings, struct code_mapping *old,
 		code_binary__put(old->binary);
 		old->binary = code_binary__get(new->binary);
 		old->bias = new->bias;
+		old->is_used = false;
 		old->nr_losses = new->nr_losses;
 	}
 
@@ -128,8 +129,12 @@ static int replace(struct code_mappings *mappings, struct code_mapping *old,
 
 static bool can_join(const struct code_mapping *a, const struct code_mapping *b)
 {
-	return a->end == b->start && code_mapping__is_like(a, b) && a->since == b->since &&
-	       a->is_moved == b->is_moved && a->nr_losses == b->nr_losses;
+	if (a->end != b->start || !code_mapping__is_like(a, b))
+		return false;
+
+	/* Generated code grows bit by bit, and none of it is counted at any time. */
+	return a->binary->problem == CODE_ANONYMOUS ||
+	       (a->since == b->since && a->is_moved == b->is_moved && a->nr_losses == b->nr_losses);
 }
 
 int code_mappings__add(struct code_mappings *mappings, const struct code_mapping *new)
@@ -147,7 +152,10 @@ int code_mappings__add(struct code_mappings *mappings, const struct code_mapping
 			break;
 
 		if (i && can_join(&list->entries[i - 1], &list->entries[i])) {
-			list->entries[i - 1].end = list->entries[i].end;
+			struct code_mapping *joined = &list->entries[i - 1];
+
+			joined->end = list->entries[i].end;
+			joined->since = min(joined->since, list->entries[i].since);
 			erase(list, i--, 1);
 		}
 	}
@@ -169,6 +177,7 @@ int code_mappings__restart(struct code_mappings *mappings, const struct code_map
 		struct code_mapping copy = parent->present.entries[i];
 
 		copy.since = time;
+		copy.is_used = false;
 		err = insert(list, i, copy, copy.start, copy.end);
 	}
 
@@ -192,7 +201,7 @@ void code_mappings__exit(struct code_mappings *mappings)
 	free(mappings->past.entries);
 }
 
-const struct code_mapping *code_mappings__present(const struct code_mappings *mappings, u64 addr)
+struct code_mapping *code_mappings__present(const struct code_mappings *mappings, u64 addr)
 {
 	const struct mapping_list *list = &mappings->present;
 	size_t i = first_after(list, addr);
@@ -200,18 +209,17 @@ const struct code_mapping *code_mappings__present(const struct code_mappings *ma
 	return i < list->nr && list->entries[i].start <= addr ? &list->entries[i] : NULL;
 }
 
-const struct code_mapping *code_mappings__find(const struct code_mappings *mappings, u64 addr,
-					       const struct code_moment *moment,
-					       bool *is_ambiguous)
+struct code_mapping *code_mappings__find(const struct code_mappings *mappings, u64 addr,
+					 const struct code_moment *moment, bool *is_ambiguous)
 {
-	const struct code_mapping *found = code_mappings__present(mappings, addr);
+	struct code_mapping *found = code_mappings__present(mappings, addr);
 
 	*is_ambiguous = false;
 	if (found && found->since > moment->latest)
 		found = NULL;
 
 	for (size_t i = mappings->past.nr; i--; ) {
-		const struct code_mapping *past = &mappings->past.entries[i];
+		struct code_mapping *past = &mappings->past.entries[i];
 
 		if (past->until <= moment->earliest)
 			break;

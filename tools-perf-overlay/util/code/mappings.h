@@ -22,6 +22,7 @@ struct code_binary;
  * @binary: which it holds a reference to
  * @nr_losses: how often events had been lost before it was made
  * @is_moved: it is anonymous memory in the place of the binary's text
+ * @is_used: code has run in it
  */
 struct code_mapping {
 	u64			start;
@@ -32,6 +33,7 @@ struct code_mapping {
 	struct code_binary	*binary;
 	u32			nr_losses;
 	bool			is_moved;
+	bool			is_used;
 };
 
 struct mapping_list {
@@ -62,12 +64,11 @@ void code_mappings__prune(struct code_mappings *mappings, u64 horizon);
 void code_mappings__exit(struct code_mappings *mappings);
 
 /* The mapping that has @addr now, or NULL */
-const struct code_mapping *code_mappings__present(const struct code_mappings *mappings, u64 addr);
+struct code_mapping *code_mappings__present(const struct code_mappings *mappings, u64 addr);
 
 /* The one that had it at @moment, or NULL. Sets @is_ambiguous if several may have. */
-const struct code_mapping *code_mappings__find(const struct code_mappings *mappings, u64 addr,
-					       const struct code_moment *moment,
-					       bool *is_ambiguous);
+struct code_mapping *code_mappings__find(const struct code_mappings *mappings, u64 addr,
+					 const struct code_moment *moment, bool *is_ambiguous);
 
 static inline bool code_mapping__is_like(const struct code_mapping *a, const struct code_mapping *b)
 {

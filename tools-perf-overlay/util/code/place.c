@@ -78,8 +78,12 @@ static int search_kernel(struct code_places *places, pid_t pid, u64 addr, struct
 	return err;
 }
 
-static int use_mapping(const struct code_process *process, const struct code_mapping *mapping)
+static int use_mapping(const struct code_process *process, struct code_mapping *mapping)
 {
+	if (mapping->is_used)
+		return 0;
+
+	mapping->is_used = true;
 	return code_binary__use(mapping->binary, process->pid, mapping->start, mapping->end);
 }
 
@@ -91,7 +95,7 @@ static int use_mapping(const struct code_process *process, const struct code_map
 static int find_moved_text(const struct code_process *process, struct code_mapping *anon,
 			   u64 edge, u64 addr)
 {
-	const struct code_mapping *text = code_mappings__present(&process->mappings, edge);
+	struct code_mapping *text = code_mappings__present(&process->mappings, edge);
 	u64 start, end;
 	int err;
 
@@ -118,29 +122,13 @@ static int find_moved_text(const struct code_process *process, struct code_mappi
 	return 0;
 }
 
-static struct code_binary *findnew_guess(struct code_process *process, struct code_binary *binary,
-					 enum code_problem doubt)
-{
-	struct code_binary *guess;
-
-	list_for_each_entry(guess, &process->guesses, node) {
-		if (guess->guessed == binary && guess->problem == doubt)
-			return guess;
-	}
-
-	guess = code_binary__new_guess(binary, doubt);
-	if (guess)
-		list_add(&guess->node, &process->guesses);
-	return guess;
-}
-
 static int place_mapping(struct code_process *process, struct code_mapping mapping, u64 addr,
 			 bool is_sure, struct code_place *place)
 {
 	u64 before = mapping.start - 1, after = mapping.end;
-	int err = use_mapping(process, &mapping);
+	int err = 0;
 
-	if (!err && mapping.binary->problem == CODE_ANONYMOUS)
+	if (mapping.binary->problem == CODE_ANONYMOUS)
 		err = find_moved_text(process, &mapping, after, addr) ?:
 		      find_moved_text(process, &mapping, before, addr);
 	if (err)
@@ -153,10 +141,8 @@ static int place_mapping(struct code_process *process, struct code_mapping mappi
 		.bias	= mapping.bias,
 	};
 
-	if (mapping.is_moved)
-		place->binary = findnew_guess(process, mapping.binary, CODE_ANONYMOUS);
-	else if (!is_sure && mapping.binary->file)
-		place->binary = findnew_guess(process, mapping.binary, CODE_IN_DOUBT);
+	if (mapping.is_moved || (!is_sure && mapping.binary->file))
+		place->binary = code_binary__guess(mapping.binary, mapping.is_moved);
 	return place->binary ? 0 : -ENOMEM;
 }
 
@@ -164,7 +150,7 @@ int code_places__search(struct code_places *places, const struct code_moment *mo
 			struct code_place *place)
 {
 	struct code_process *process = code_tasks__process(&places->tasks, moment->pid);
-	const struct code_mapping *mapping = NULL, *present;
+	struct code_mapping *mapping = NULL, *present;
 	bool is_ambiguous, is_plain;
 	u64 known_since;
 	int err;
@@ -183,7 +169,8 @@ int code_places__search(struct code_places *places, const struct code_moment *mo
 	is_plain = !moment->is_guess && moment->earliest >= known_since;
 
 	/* Among lost events may be the one that replaced a mapping. */
-	err = place_mapping(process, *mapping, addr,
+	err = use_mapping(process, mapping) ?:
+	      place_mapping(process, *mapping, addr,
 			    is_plain && mapping->nr_losses == places->tasks.nr_losses, place);
 	if (err)
 		return err;

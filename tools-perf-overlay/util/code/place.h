@@ -15,7 +15,7 @@
 
 /**
  * struct code_place - addresses that lead to one binary in a row.
- * @binary: never NULL, and valid until the next event
+ * @binary: never NULL
  * @start: the first of them
  * @size: how many they are
  * @bias: an address plus this is an offset in the binary's file

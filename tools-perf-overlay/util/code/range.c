@@ -6,7 +6,6 @@
  * After a branch that was sampled alone, taken or not, it ends at the next branch
  * in the code. If all branches are sampled alike, so then is every instruction.
  */
-#include <elf.h>
 #include <linux/kernel.h>
 #include <linux/sizes.h>
 
@@ -14,6 +13,7 @@
 
 /* No program runs this far without a branch, and AutoFDO calls a longer range bogus. */
 #define MAX_RANGE_SIZE	SZ_1M
+#define MAX_CALL_SIZE	7
 
 static bool confirms(const struct code_file *file, struct code_insn insn,
 		     const struct code_branch *branch)
@@ -39,27 +39,44 @@ static bool confirms(const struct code_file *file, struct code_insn insn,
 	}
 }
 
+static enum code_verdict find_verdict(const struct code_place *from,
+				      const struct code_branch *branch, struct code_insn *insn)
+{
+	struct code_file *file = from->binary->file;
+
+	if (!file || !code_file__can_decode(file))
+		return VERDICT_UNREAD;
+
+	*insn = code_file__insn(file, branch->from + from->bias);
+	if (insn->flow == INSN_UNKNOWN && file->is_stale)
+		return VERDICT_UNREAD;
+	return confirms(file, *insn, branch) ? VERDICT_CONFIRMED : VERDICT_DIFFERS;
+}
+
+int code_branch__differs(struct code_places *places, const struct code_branch *branch)
+{
+	struct code_place from;
+	struct code_insn insn;
+
+	return code_places__find(places, &branch->moment, branch->from, &from) ?:
+	       find_verdict(&from, branch, &insn) == VERDICT_DIFFERS;
+}
+
 static void check_branch(struct code_range *range, const struct code_branch *branch)
 {
 	struct code_binary *binary = range->from.binary;
-	struct code_insn insn;
+	struct code_insn insn = {};
 
-	if (!binary->file || !code_file__can_decode(binary->file)) {
-		binary->nr_unread++;
-		return;
-	}
-
-	insn = code_file__insn(binary->file, branch->from + range->from.bias);
-	if (!confirms(binary->file, insn, branch)) {
-		range->verdict = VERDICT_DIFFERS;
+	range->verdict = find_verdict(&range->from, branch, &insn);
+	if (range->verdict == VERDICT_DIFFERS) {
 		binary->nr_differing++;
-		return;
+	} else if (range->verdict == VERDICT_CONFIRMED) {
+		range->flow = insn.flow;
+		binary->nr_confirmed++;
+		binary->has_proof |= branch->outcome == BRANCH_TAKEN && insn.offset;
+	} else {
+		binary->nr_unread++;
 	}
-
-	range->verdict = VERDICT_CONFIRMED;
-	range->flow = insn.flow;
-	binary->nr_confirmed++;
-	binary->has_proof |= branch->outcome == BRANCH_TAKEN && insn.offset;
 }
 
 /* Returns the offset of the next instruction that branches or traps, or of the last one. */
@@ -116,17 +133,12 @@ static bool runs_straight(struct code_file *file, u64 offset, u64 last, enum ins
 /* The size of the call that ends at @offset, or 0 */
 static u8 call_before(struct code_file *file, u64 offset)
 {
-	/* On x86 the usual sizes first, as a part of a call can look like one. */
-	static const u8 sizes[] = { 5, 6, 7, 3, 2, 4 };
-
-	for (size_t i = 0; i < ARRAY_SIZE(sizes); i++) {
-		u8 size = file->machine == EM_AARCH64 ? A64_INSN_SIZE : sizes[i];
+	/* Other x86 bytes can look like one, but the shortest match is within the true call. */
+	for (u8 size = 2; size <= MAX_CALL_SIZE; size++) {
 		struct code_insn insn = code_file__insn(file, offset - size);
 
 		if (insn_flow__is_call(insn.flow) && insn.size == size)
 			return size;
-		if (file->machine == EM_AARCH64)
-			break;
 	}
 
 	return 0;
@@ -134,11 +146,11 @@ static u8 call_before(struct code_file *file, u64 offset)
 
 static u8 find_past(const struct code_range *range, const struct code_branch *branch)
 {
-	if (!branch->from || code__is_kernel(branch->from) != code__is_kernel(branch->to))
-		return 0;
 	if (branch->outcome == BRANCH_NOT_TAKEN)
 		return branch->to - branch->from;
-	if (range->flow != INSN_RET && range->flow != INSN_UNKNOWN)
+
+	/* Any other branch may lead to a function that follows a call that never returns. */
+	if (range->flow != INSN_RET)
 		return 0;
 	return call_before(range->to.binary->file, branch->to + range->to.bias);
 }

@@ -44,6 +44,9 @@ struct code_range {
 int code_range__find(struct code_range *range, struct code_places *places,
 		     const struct code_branch *branch, u64 end);
 
+/* Returns 1 if the file lacks @branch, 0 if not, or -ENOMEM. It notes nothing. */
+int code_branch__differs(struct code_places *places, const struct code_branch *branch);
+
 /* Sets @is_straight if, by the mappings alone, code can have run from @first to @last. */
 int code_range__fits(struct code_places *places, const struct code_moment *moment,
 		     u64 first, u64 last, bool *is_straight);

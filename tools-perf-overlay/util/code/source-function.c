@@ -41,13 +41,31 @@ static const char *linkage_name(Dwarf_Die *die)
 	       source_die__string(die, DW_AT_MIPS_linkage_name);
 }
 
+/* GCC gives a lambda no line. Its class has it, to which "this" leads by a few types. */
+static u32 line_of_class(Dwarf_Die *function)
+{
+	unsigned int link = DW_AT_object_pointer;
+	Dwarf_Die die = *function;
+	Dwarf_Attribute attr;
+
+	for (int i = 0; i < 8; i++, link = DW_AT_type) {
+		if (!dwarf_formref_die(dwarf_attr_integrate(&die, link, &attr), &die))
+			break;
+		if (dwarf_tag(&die) == DW_TAG_structure_type ||
+		    dwarf_tag(&die) == DW_TAG_class_type)
+			return die_number(&die, DW_AT_decl_line);
+	}
+
+	return 0;
+}
+
 static int read_scope(struct reader *reader, Dwarf_Die *die, struct source_scope *scope)
 {
 	Dwarf_Addr base, start, end;
 	ptrdiff_t next = 0;
 
 	scope->name = linkage_name(die) ?: source_die__string(die, DW_AT_name) ?: "";
-	scope->first_line = die_number(die, DW_AT_decl_line);
+	scope->first_line = die_number(die, DW_AT_decl_line) ?: line_of_class(die);
 
 	while ((next = dwarf_ranges(die, next, &base, &start, &end)) > 0) {
 		if (!source_address__is_discarded(start) &&

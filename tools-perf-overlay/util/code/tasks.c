@@ -26,6 +26,7 @@ struct task_name {
 struct task {
 	pid_t			tid;
 	struct code_process	*process;
+	struct list_head	sibling;
 	struct task_name	*name;
 	struct list_head	exited;
 	u64			exit_time;
@@ -49,40 +50,36 @@ struct code_process *code_tasks__process(const struct code_tasks *tasks, pid_t p
 	return process;
 }
 
-static struct code_process *get_process(struct code_tasks *tasks, pid_t pid)
+static struct code_process *findnew_process(struct code_tasks *tasks, pid_t pid)
 {
 	struct code_process *process = code_tasks__process(tasks, pid);
 
-	if (!process) {
-		process = zalloc(sizeof(*process));
-		if (!process || hashmap__add(&tasks->by_pid, (long)pid, process)) {
-			free(process);
-			return NULL;
-		}
+	if (process)
+		return process;
 
-		process->pid = pid;
-		INIT_LIST_HEAD(&process->guesses);
+	process = zalloc(sizeof(*process));
+	if (!process || hashmap__add(&tasks->by_pid, (long)pid, process)) {
+		free(process);
+		return NULL;
 	}
 
-	process->nr_tasks++;
+	process->pid = pid;
+	INIT_LIST_HEAD(&process->tasks);
 	return process;
 }
 
-static void drop_guesses(struct code_process *process)
+static void leave_process(struct code_tasks *tasks, struct task *task)
 {
-	struct code_binary *guess, *next;
+	struct code_process *process = task->process;
 
-	list_for_each_entry_safe(guess, next, &process->guesses, node)
-		code_binary__put(guess);
-}
+	if (!process)
+		return;
 
-static void put_process(struct code_tasks *tasks, struct code_process *process)
-{
-	if (!process || --process->nr_tasks)
+	list_del(&task->sibling);
+	if (!list_empty(&process->tasks))
 		return;
 
 	hashmap__delete(&tasks->by_pid, (long)process->pid, NULL, NULL);
-	drop_guesses(process);
 	code_mappings__exit(&process->mappings);
 	free(process);
 }
@@ -103,10 +100,20 @@ static void mark_alive(struct code_tasks *tasks, struct task *task)
 	list_del_init(&task->exited);
 }
 
+static void mark_exited(struct code_tasks *tasks, struct task *task, u64 time)
+{
+	if (!list_empty(&task->exited))
+		return;
+
+	task->exit_time = time;
+	list_add_tail(&task->exited, &tasks->exited);
+	tasks->nr_exited++;
+}
+
 static void delete_task(struct code_tasks *tasks, struct task *task)
 {
 	mark_alive(tasks, task);
-	put_process(tasks, task->process);
+	leave_process(tasks, task);
 	free_names(task->name);
 	free(task);
 }
@@ -129,12 +136,12 @@ static struct task *findnew_task(struct code_tasks *tasks, pid_t pid, pid_t tid)
 	/* Its number is in use again. */
 	mark_alive(tasks, task);
 	if (!task->process || task->process->pid != pid) {
-		put_process(tasks, task->process);
-		task->process = get_process(tasks, pid);
+		leave_process(tasks, task);
+		task->process = findnew_process(tasks, pid);
+		if (!task->process)
+			return NULL;
+		list_add(&task->sibling, &task->process->tasks);
 	}
-
-	if (!task->process)
-		return NULL;
 
 	code_mappings__prune(&task->process->mappings, tasks->horizon);
 	return task;
@@ -175,15 +182,24 @@ const char *code_tasks__name(const struct code_tasks *tasks, pid_t tid, u64 time
 	return name ? name->comm : "";
 }
 
-static int restart(struct code_process *process, const struct code_process *parent, u64 time)
+/* Other threads are gone, even without an event: one that calls exec takes the pid. */
+static int restart(struct code_tasks *tasks, struct task *task, const struct code_mappings *parent,
+		   u64 time)
 {
-	drop_guesses(process);
-	return code_mappings__restart(&process->mappings, parent ? &parent->mappings : NULL, time);
+	struct task *other;
+
+	list_for_each_entry(other, &task->process->tasks, sibling) {
+		if (other != task)
+			mark_exited(tasks, other, time);
+	}
+
+	return code_mappings__restart(&task->process->mappings, parent, time);
 }
 
 static int on_fork(struct code_tasks *tasks, const struct perf_record_fork *event, u64 time)
 {
 	struct task *task = findnew_task(tasks, event->pid, event->tid);
+	const struct code_process *parent = code_tasks__process(tasks, event->ppid);
 	int err;
 
 	if (!task)
@@ -194,8 +210,9 @@ static int on_fork(struct code_tasks *tasks, const struct perf_record_fork *even
 		return err;
 
 	/* A fork that perf has made up is followed by all the mappings. */
-	return restart(task->process, event->header.misc & PERF_RECORD_MISC_FORK_EXEC ?
-		       NULL : code_tasks__process(tasks, event->ppid), time);
+	if (event->header.misc & PERF_RECORD_MISC_FORK_EXEC)
+		parent = NULL;
+	return restart(tasks, task, parent ? &parent->mappings : NULL, time);
 }
 
 static int on_comm(struct code_tasks *tasks, const struct perf_record_comm *event, u64 time)
@@ -205,7 +222,7 @@ static int on_comm(struct code_tasks *tasks, const struct perf_record_comm *even
 
 	if (err || !(event->header.misc & PERF_RECORD_MISC_COMM_EXEC))
 		return err;
-	return restart(task->process, NULL, time);
+	return restart(tasks, task, NULL, time);
 }
 
 static struct code_identity identity_of(const union perf_event *event)
@@ -245,6 +262,10 @@ static int on_mmap(struct code_tasks *tasks, const union perf_event *event, u64 
 	    (event->header.misc & PERF_RECORD_MISC_MMAP_DATA))
 		return 0;
 
+	/* All tasks outside the namespace of the recording have this pid. */
+	if (!mmap->pid)
+		return 0;
+
 	task = findnew_task(tasks, mmap->pid, mmap->tid);
 	mapping.binary = task ? code_binaries__findnew(tasks->binaries, &identity) : NULL;
 	if (!mapping.binary)
@@ -266,10 +287,7 @@ static int on_task_exit(struct code_tasks *tasks, const struct perf_record_fork 
 	if (!task)
 		return -ENOMEM;
 
-	task->exit_time = time;
-	list_add_tail(&task->exited, &tasks->exited);
-	tasks->nr_exited++;
-
+	mark_exited(tasks, task, time);
 	list_for_each_entry_safe(task, next, &tasks->exited, exited) {
 		if (task->exit_time >= tasks->horizon) {
 			if (tasks->nr_exited <= MAX_EXITED)

@@ -16,15 +16,13 @@ union perf_event;
 /**
  * struct code_process - all that had a pid, one after the other.
  * @pid: that pid
- * @nr_tasks: its threads that are not forgotten yet
+ * @tasks: its threads that are not forgotten yet
  * @mappings: its code
- * @guesses: binaries that stand for its code where that is not certain
  */
 struct code_process {
 	pid_t			pid;
-	unsigned int		nr_tasks;
+	struct list_head	tasks;
 	struct code_mappings	mappings;
-	struct list_head	guesses;
 };
 
 /**

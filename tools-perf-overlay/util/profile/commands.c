@@ -83,6 +83,8 @@ static void print_conversion(const struct profile *profile, const struct profile
 	for (int i = 0; i < opts->nr_inputs; i++)
 		print_option("-i", opts->inputs[i]);
 
+	if (opts->as_sampled)
+		printf(" --sampled");
 	print_option("--time", opts->time_str);
 	print_option("--comms", symbol_conf.comm_list_str);
 	print_option("--pid", symbol_conf.pid_list_str);

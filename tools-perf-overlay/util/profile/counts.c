@@ -35,9 +35,15 @@ static u64 code_offset(const struct code_place *place, u64 addr)
 	return file && code_file__room(file, addr + place->bias) ? addr + place->bias : 0;
 }
 
+static bool can_check(const struct code_place *place)
+{
+	return place->binary && place->binary->file && code_file__can_decode(place->binary->file);
+}
+
 int __profile_counts__add(struct profile_counts *counts, const struct code_branch *branch, u64 end,
 			  u64 weight)
 {
+	struct code_binary *owner;
 	struct code_range range;
 	struct trace trace = {
 		.weight		= weight,
@@ -50,8 +56,12 @@ int __profile_counts__add(struct profile_counts *counts, const struct code_branc
 	if (err)
 		return err;
 
-	is_within = range.from.binary == range.to.binary;
-	if (range.verdict != VERDICT_DIFFERS)
+	/* A branch to or from the moved part of a text is as sure as that part. */
+	is_within = branch->from &&
+		    code_binary__real(range.from.binary) == code_binary__real(range.to.binary);
+	owner = is_within && range.from.binary->guessed ? range.from.binary : range.to.binary;
+
+	if (range.verdict == VERDICT_CONFIRMED || !can_check(&range.from))
 		trace.from = code_offset(&range.from, branch->from);
 	else if (is_within)
 		return 0;
@@ -81,7 +91,7 @@ int __profile_counts__add(struct profile_counts *counts, const struct code_branc
 		trace.end = end;
 	}
 
-	return add_trace(range.to.binary, &trace);
+	return add_trace(owner, &trace);
 }
 
 /* Leaves @trace at the first entry of the table, as the slot has yet to arrive. */

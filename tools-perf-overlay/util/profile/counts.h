@@ -52,22 +52,34 @@ static inline void trace__count(struct trace *trace, const struct code_branch *b
 int __profile_counts__add(struct profile_counts *counts, const struct code_branch *branch, u64 end,
 			  u64 weight);
 
+/* The same branch within the same binary need not be looked up again, in any process. */
+static __always_inline struct trace *profile_counts__recall(const struct profile_counts *counts,
+							    const struct code_branch *branch,
+							    u64 end)
+{
+	const struct code_place *place;
+
+	place = code_places__recall(&counts->places, &branch->moment, branch->from);
+	if (unlikely(!place || !place->binary->priv || !code_place__has(place, branch->to)))
+		return NULL;
+
+	if (end != RANGE_END_NEXT_BRANCH) {
+		if (!code_place__has(place, end))
+			return NULL;
+		end += place->bias;
+	}
+
+	return traces__find(place->binary->priv, branch->from + place->bias,
+			    branch->to + place->bias, end, trace_kind_of(branch));
+}
+
 /* Counts a branch that stands for @weight executions. @end is as for code_range__find(). */
 static __always_inline int profile_counts__add(struct profile_counts *counts,
 					       const struct code_branch *branch, u64 end,
 					       u64 weight)
 {
-	const struct code_place *place;
-	struct trace *trace = NULL;
+	struct trace *trace = profile_counts__recall(counts, branch, end);
 
-	/* The same branch within the same binary need not be looked up again, in any process. */
-	place = code_places__recall(&counts->places, &branch->moment, branch->from);
-	if (likely(place && place->binary->priv && code_place__has(place, branch->to) &&
-		   (end == RANGE_END_NEXT_BRANCH || code_place__has(place, end))))
-		trace = traces__find(place->binary->priv, branch->from + place->bias,
-				     branch->to + place->bias,
-				     end == RANGE_END_NEXT_BRANCH ? end : end + place->bias,
-				     trace_kind_of(branch));
 	if (unlikely(!trace))
 		return __profile_counts__add(counts, branch, end, weight);
 

@@ -81,8 +81,10 @@ static u64 take_count(struct reader *in)
 static const char *take_string(struct reader *in)
 {
 	u64 size = (u64)take_word(in) * (in->version == 1 ? sizeof(u32) : 1);
-	const char *text = take(in, size);
+	const char *text;
 
+	expect(in, in->version == 1 || size <= in->left, is_foreign);
+	text = take(in, size);
 	if (text && in->version == 1)
 		expect(in, strnlen(text, size) < size, is_damaged);
 	else if (text)

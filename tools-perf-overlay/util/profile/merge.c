@@ -65,7 +65,10 @@ static int merge_linked(struct profile_counts *counts, struct code_binary *binar
 			const struct linked_code *code, const struct traces *traces)
 {
 	u64 nr_counted = count_samples(traces);
-	u64 nr = binary->nr_differing + (binary->file ? nr_counted : binary->nr_unread);
+	/* Without a decoder, the branches of a file are counted unread. */
+	bool is_unchecked = binary->file && !code_file__can_decode(binary->file);
+	u64 nr_unread = is_unchecked ? 0 : binary->nr_unread;
+	u64 nr = nr_counted + binary->nr_differing + nr_unread;
 	bool is_vmlinux = binary->identity.dso && code->problem != CODE_MODULE;
 	const char *path = is_vmlinux ? symbol_conf.vmlinux_name ?: "vmlinux" : binary->path;
 	enum code_problem problem;
@@ -102,6 +105,7 @@ static int merge_linked(struct profile_counts *counts, struct code_binary *binar
 
 	profile->has_stacks |= counts->has_stacks;
 	profile->nr_left_out[CODE_PATCHED] += binary->nr_differing;
+	profile->nr_left_out[CODE_MISSING] += nr_unread;
 	profile->nr_samples += nr_counted;
 	profile->nr_recent += nr_counted;
 	traces__for_each(traces, trace)

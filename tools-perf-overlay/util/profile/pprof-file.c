@@ -291,8 +291,8 @@ void pprof__exit(struct pprof *pprof)
 
 static int gzip(const struct strbuf *data, struct output *out)
 {
-	z_stream stream = { .next_in = (Bytef *)data->buf, .avail_in = data->len };
-	Bytef chunk[16384];
+	z_stream stream = { .next_in = (u8 *)data->buf, .avail_in = data->len };
+	u8 chunk[16384];
 	int ret;
 
 	if (data->len > UINT_MAX)

@@ -40,22 +40,34 @@ static void profile__delete(struct profile *profile)
 }
 
 /* FNV-1a: str_hash() gives short paths the same value too easily. */
-static unsigned long long path_hash(const char *path)
+static unsigned long long hash_text(const char *text)
 {
 	unsigned long long hash = 0xcbf29ce484222325;
 
-	while (*path)
-		hash = (hash ^ (u8)*path++) * 0x100000001b3;
+	while (*text)
+		hash = (hash ^ (u8)*text++) * 0x100000001b3;
 	return hash;
 }
 
-static struct profile *findnew(struct profile_set *set, const struct build_id *build_id,
-			       const char *path)
+/* Without a build-id, only the file tells two builds at one path apart. */
+static unsigned long long hash_binary(const struct code_file *file, const char *path)
 {
+	unsigned long long hash = hash_text(path);
+
+	if (file)
+		hash ^= file->stat.st_ino * GOLDEN_RATIO_64 +
+			((u64)file->stat.st_mtim.tv_sec << 32) + file->stat.st_mtim.tv_nsec;
+	return hash;
+}
+
+static struct profile *findnew(struct profile_set *set, const struct code_file *file,
+			       const char *path, const struct build_id *recorded)
+{
+	const struct build_id *build_id = file ? &file->build_id : recorded;
 	struct profile *profile;
 	char id[SBUILD_ID_SIZE];
 
-	scnprintf(id, sizeof(id), "%016llx", path_hash(path));
+	scnprintf(id, sizeof(id), "%016llx", hash_binary(file, path));
 	for (size_t i = 0; i < build_id->size; i++)
 		scnprintf(id + 2 * i, sizeof(id) - 2 * i, "%02x", build_id->data[i]);
 
@@ -91,7 +103,7 @@ struct profile *profile_set__findnew(struct profile_set *set, struct code_file *
 				     const char *path, const struct build_id *build_id,
 				     bool has_samples)
 {
-	struct profile *profile = findnew(set, file ? &file->build_id : build_id, path);
+	struct profile *profile = findnew(set, file, path, build_id);
 	int rank = 2 * has_samples + (file && file->has_symbols);
 
 	if (!profile)

@@ -14,7 +14,7 @@
 /**
  * struct profile - what all the recordings say about one binary.
  * @node: in a struct profile_set
- * @id: its build-id, or else a hash of its path
+ * @id: its build-id, or else a hash of its path and file
  * @file: the copy that suits the tools best; NULL if all its samples were left out
  * @path: its name in the recording
  * @name: of the output files, less their endings
