@@ -53,7 +53,8 @@ enter() {
 	library) LINK_FLAGS=(-fPIC -shared) binary=libprogram.so ;;
 	esac
 	if [ "$title" = GCC ]; then
-		LINK_FLAGS+=(-B "$SCRATCH/$linker")
+		# A later GCC's plugin needs a later C library than the linker has.
+		LINK_FLAGS+=(-B "$SCRATCH/$linker" -fno-use-linker-plugin)
 	else
 		LINK_FLAGS+=("--ld-path=$SCRATCH/$linker/ld")
 	fi
@@ -210,7 +211,7 @@ mapfile -t llvms < <(printf '%s\n' "${tools[@]}" | sed -n 's/^llvm-//p')
 mapfile -t gccs < <(printf '%s\n' "${tools[@]}" | sed -n 's/^gcc-//p')
 ((${#llvms[@]} + ${#gccs[@]} == ${#tools[@]})) || usage
 mold=$(listed mold | tail -n 1)
-fetch "${tools[@]}" "$mold"
+fetch "${llvms[@]/#/llvm-}" "$mold"
 
 make_scratch
 private_home "$SCRATCH/home"

@@ -13,6 +13,7 @@ GCC=aarch64-linux-gnu-gcc
 LINK_FLAGS=(-static)
 # If set, the command that runs perf record, on the emulated server
 SERVER=()
+RECORD_FLAGS=()
 
 fetch() {
 	"$SELFTESTS/lib/get-tools.sh" "$@"
@@ -33,13 +34,15 @@ use_go() {
 }
 
 # use_gofmt VERSION: chooses Go's own formatter, and copies here the files that it is
-# recorded on. It is counted on others.
+# recorded on. It is counted on others, enough of them to even out the garbage collector.
 use_gofmt() {
 	local source=$FETCHED/go-$1/usr/lib/go-$1/src
 	use_go "$1" && mkdir training || return
 	cp -r "$source"/{go/types,net/rpc,compress/flate} training
+	# At the default period, perf says that so short a run is not enough.
+	RECORD_FLAGS=(-c 1024)
 	long_arguments=(-l training)
-	arguments=("$source"/{encoding/xml,text/template}/*.go)
+	arguments=("$source"/{encoding/xml,net/http,text/template}/*.go)
 }
 
 # Chooses our Rust program, and copies it here.
@@ -143,7 +146,7 @@ perf() {
 
 	if [ ${#SERVER[@]} -gt 0 ]; then
 		[ -d before ] || emulate . before || return
-		"${SERVER[@]}" "perf ${*:1:$#-1} ${long_arguments[*]}"
+		"${SERVER[@]}" "perf record ${RECORD_FLAGS[*]} ${*:2:$#-2} ${long_arguments[*]}"
 		return
 	fi
 
