@@ -46,7 +46,7 @@ cost() {
 # from_plain clang|gcc: a recipe whose first build has flags that change the code is judged
 # against a plain build.
 from_plain() {
-	[ -d before ] || { "$1" -O2 -o program ./*.c && emulate . before; }
+	[ -d before ] || { quietly "$1" -O2 -o program ./*.c && emulate . before; }
 }
 
 # AutoFDO 0.19 reads only DWARF 4, and writes only the format of GCC 11.

@@ -163,9 +163,9 @@ instrument() {
 	[ "$1" = gcc ] || compile+=(-fuse-ld=lld "-resource-dir=$FETCHED/clang-rt")
 	[ "$1" = gcc ] || fetch clang-rt || return
 
-	"${compile[@]}" -fprofile-generate && emulate . during || return
+	quietly "${compile[@]}" -fprofile-generate && emulate . during || return
 	[ "$1" = gcc ] || llvm-profdata merge -o default.profdata ./*.profraw || return
-	"${compile[@]}" -fprofile-use && cp program program.new
+	quietly "${compile[@]}" -fprofile-use && cp program program.new
 }
 
 # run_new: runs what a recipe made, with the results in "after".
