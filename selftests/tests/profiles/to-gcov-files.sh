@@ -99,7 +99,8 @@ with_other() {
 	describe c
 	describe other | sed 's/^task 100 program/task 200 other/' | head -n "$1"
 }
-with_other 30 | gen two.data period=$UNIT
+cp other/program helper
+with_other 30 | sed "s|$TMP/other/program|$TMP/helper|" | gen two.data period=$UNIT
 same "a program that hardly ran does not count" -i two.data
 with_other 100000 | gen two.data period=$UNIT
 refused "of two programs, it lists one" "samples in $TMP/c/program" -i two.data
@@ -108,6 +109,39 @@ same "--dsos chooses" -i two.data --dsos "$TMP/c/program"
 same "and so does --comms" -i two.data --comms program
 rm other/program
 refused "a missing program is not passed over" "is for one binary" -i two.data
+
+# Two builds at one path, of which one hardly ran
+cp helper other/program
+run "$PERF" buildid-cache --add other/program
+describe other | awk '!/^branch/ || ++n % 200 == 0' |
+	sed "s|$TMP/other/program|$TMP/c/program|" | gen old.data period=$UNIT
+both=(-i perf.data old.data)
+refused "of two builds, neither is the obvious one" "program: --dsos $(build_id helper)" "${both[@]}"
+same "--dsos takes a build-id" "${both[@]}" --dsos $LINES_ID
+run "${GCOV[@]}" "${both[@]}" --dsos "$(build_id helper)"
+like "of the lesser build too" "$out" "^For GCC 12: .* with [0-9]{1,2} samples"
+run "$PERF" data convert "${both[@]}" --to-profile builds
+like "--to-profile prints that" "$out" "--dsos $LINES_ID --to-gcov builds/program-$LINES_ID"
+rm -r "$HOME/.debug"
+
+# Code that ran and has no lines
+echo 'volatile int v; void work(int i) { if (i & 3) v++; }' >work.c
+echo 'void work(int); int main(void) { for (int i = 0; i < 999; i++) work(i); }' >main.c
+mkdir part && $CROSS-gcc -O2 -c work.c && $CROSS-gcc -O2 -g -static -o part/program main.c work.o
+record_all part
+run "${GCOV[@]}" -i part/perf.data
+like "a unit without -g gets a warning" "$status $err" "^0 [0-9.]+% of the samples .* without line"
+refused "which --strict makes an error" "because of --strict" -i part/perf.data --strict
+
+mkdir dropped
+{
+	echo 'void unused(void) {'
+	echo 'asm(".skip 65536");'
+	echo '}' && cat work.c
+} >dropped.c
+$CROSS-gcc -O2 -g -static-pie -ffunction-sections -Wl,--gc-sections -o dropped/program main.c dropped.c
+record_all dropped
+refused "so are lines that those of dropped code overlap" "without --gc-sections" -i dropped/perf.data
 
 if command -v clang >/dev/null; then
 	mkdir clang && clang --target=$CROSS -O2 -g -static -fuse-ld=lld -Wl,--build-id=sha1 \
@@ -132,6 +166,8 @@ cp perf.data out.gcov
 refuses "it spares a file of another kind" "-f overwrites" "${GCOV[@]}"
 run "${GCOV[@]}" -f
 same_files "but for -f" out.gcov first.gcov
+printf 'adcg*22B\0\0\0\0' >x.gcda
+refuses "and the data of --coverage" "-f overwrites" "$PERF" data convert --to-gcov x.gcda
 ln -sf out.gcov link && : >out.gcov
 run "$PERF" data convert --to-gcov link
 same_files "it writes through a link" out.gcov first.gcov
@@ -147,7 +183,10 @@ is "leaves the old file, and no draft" "$(cat kept*)" old
 run "$PERF" data convert --to-gcov v1 --gcc-version 11
 modules=$(($(stat -c %s v1) - 128 * 12 - 8 - 4))
 refused "a filter cannot go with a profile" "only for recordings" -i v1 --dsos program
-refused "nor can a recording" "perf.data is no profile for GCC" -i v1 perf.data
+refused "nor can --sampled" "only for recordings" -i v1 --sampled
+cat v1 v1 >bad
+refused "two profiles in one file" "bad goes on after the profile" -i bad
+refused "a recording cannot go with a profile" "perf.data is no profile for GCC" -i v1 perf.data
 head -c $((modules - 40)) v1 >bad
 refused "a profile that is cut" "bad ends within the profile" -i bad
 cp v1 bad && printf '\x09' | dd of=bad bs=1 seek=$modules conv=notrunc status=none
