@@ -65,6 +65,7 @@ bool mapped_file__open(struct mapped_file *file, const struct perf_record_mmap2 
 	/* The first always leads to the file, but takes a capability. */
 	return try_path(file, map, "/proc/%u/map_files/%llx-%llx", map->pid, start, end) ||
 	       try_path(file, map, "/proc/%u/root%s", map->pid, map->filename) ||
+	       try_path(file, map, "%s", map->filename) ||
 	       try_path(file, map, "/proc/%u/exe", map->pid);
 }
 

@@ -14,7 +14,6 @@
 #include "evsel.h"
 #include "session.h"
 
-/* Redundant as a filter, so it is not left over from a -j option. */
 #define MARK	(PERF_SAMPLE_BRANCH_ANY | PERF_SAMPLE_BRANCH_COND)
 
 void arm_spe_mark__set(struct evsel *evsel)
@@ -27,7 +26,9 @@ static bool has_mark(struct evlist *evlist)
 	struct evsel *evsel;
 
 	evlist__for_each_entry(evlist, evsel) {
-		if (evsel->core.attr.branch_sample_type == MARK && !evsel__has_br_stack(evsel))
+		/* -j any,cond leaves the same on the dummy event, which is a software one. */
+		if (evsel->core.attr.type >= PERF_TYPE_MAX &&
+		    evsel->core.attr.branch_sample_type == MARK && !evsel__has_br_stack(evsel))
 			return true;
 	}
 	return false;

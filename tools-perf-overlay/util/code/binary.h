@@ -42,6 +42,7 @@ struct code_identity {
  * @guessed: the binary that this one is a guess of, or NULL
  * @guesses: those of this one, by whether the text was moved
  * @is_used: code has run in it
+ * @has_rival: a process has had another binary in the very same place
  * @has_proof: its file has a taken, direct branch just as it was recorded
  * @nr_confirmed: recorded branches that its file has
  * @nr_differing: those that it lacks
@@ -60,6 +61,7 @@ struct code_binary {
 	struct code_binary	*guessed;
 	struct code_binary	*guesses[2];
 	bool			is_used;
+	bool			has_rival;
 	bool			has_proof;
 	u64			nr_confirmed;
 	u64			nr_differing;

@@ -137,12 +137,33 @@ static bool can_join(const struct code_mapping *a, const struct code_mapping *b)
 	       (a->since == b->since && a->is_moved == b->is_moved && a->nr_losses == b->nr_losses);
 }
 
+static void mark_rivals(const struct code_mapping *old, const struct code_mapping *new)
+{
+	if (old && old->start == new->start && old->binary != new->binary &&
+	    old->binary->problem != CODE_ANONYMOUS) {
+		old->binary->has_rival = true;
+		new->binary->has_rival = true;
+	}
+}
+
+/* Two builds of a program, or two plugins, are often loaded at the very same address. */
+static void find_rivals(const struct code_mappings *mappings, const struct code_mapping *new)
+{
+	if (new->binary->problem == CODE_ANONYMOUS)
+		return;
+
+	mark_rivals(code_mappings__present(mappings, new->start), new);
+	for (size_t i = 0; i < mappings->past.nr; i++)
+		mark_rivals(&mappings->past.entries[i], new);
+}
+
 int code_mappings__add(struct code_mappings *mappings, const struct code_mapping *new)
 {
 	struct mapping_list *list = &mappings->present;
 	int err = split(list, new->start) ?: split(list, new->end);
 	size_t i = first_after(list, new->start);
 
+	find_rivals(mappings, new);
 	for (u64 addr = new->start; !err && addr < new->end; addr = list->entries[i++].end) {
 		u64 next = i < list->nr ? min(list->entries[i].start, new->end) : new->end;
 

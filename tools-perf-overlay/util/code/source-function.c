@@ -59,6 +59,22 @@ static u32 line_of_class(Dwarf_Die *function)
 	return 0;
 }
 
+/* With LTO, the declaration is in another unit. */
+static const char *declaring_file(Dwarf_Die *die)
+{
+	Dwarf_Attribute attr;
+	Dwarf_Files *files;
+	Dwarf_Word index;
+	Dwarf_Die unit;
+
+	if (dwarf_formudata(dwarf_attr_integrate(die, DW_AT_decl_file, &attr), &index) ||
+	    !dwarf_cu_die(attr.cu, &unit, NULL, NULL, NULL, NULL, NULL, NULL) ||
+	    dwarf_getsrcfiles(&unit, &files, NULL))
+		return NULL;
+
+	return dwarf_filesrc(files, index, NULL, NULL);
+}
+
 static int read_scope(struct reader *reader, Dwarf_Die *die, struct source_scope *scope)
 {
 	Dwarf_Addr base, start, end;
@@ -66,6 +82,8 @@ static int read_scope(struct reader *reader, Dwarf_Die *die, struct source_scope
 
 	scope->name = linkage_name(die) ?: source_die__string(die, DW_AT_name) ?: "";
 	scope->first_line = die_number(die, DW_AT_decl_line) ?: line_of_class(die);
+	if (!dwarf_hasattr_integrate(die, DW_AT_external))
+		scope->file = declaring_file(die);
 
 	while ((next = dwarf_ranges(die, next, &base, &start, &end)) > 0) {
 		if (!source_address__is_discarded(start) &&

@@ -214,9 +214,10 @@ static const struct source_function *function_by_dwarf(struct code_source *sourc
 		name_by_symbol(source, function);
 
 	if (!function->nr_spans && !source->has_warned) {
-		pr_warning("Some functions of %s get no lines: they overlap those of dropped code\n",
+		pr_warning("Some functions of %s get no lines: they overlap those of dropped code. Link it with -no-pie, or without --gc-sections\n",
 			   escape_path(path, source->files.binary.path));
 		source->has_warned = true;
+		source->err = source->err ?: -ENOENT;
 	}
 
 	return function;

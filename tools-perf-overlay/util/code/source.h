@@ -27,6 +27,7 @@ struct source_line {
  * @caller: the one that it was inlined into, or NULL
  * @call: the line of @caller at which it was
  * @name: as the linker would know it, but without the ending of a clone; never NULL
+ * @file: in which it is declared, if its name is local to its unit; or else NULL
  * @first_line: where it is declared, or 0
  */
 struct source_scope {
@@ -34,6 +35,7 @@ struct source_scope {
 	const struct source_scope	*caller;
 	struct source_line		call;
 	const char			*name;
+	const char			*file;
 	u32				first_line;
 };
 
@@ -83,7 +85,7 @@ const struct source_span *code_source__find(struct code_source *source, u64 addr
 
 /*
  * Whether the answers so far can be trusted. The user has been told of any error but
- * -ENOMEM. -ENOENT means only that symbols stood in for a file that is missing.
+ * -ENOMEM. -ENOENT means only that symbols stood in for lines that are missing.
  */
 int code_source__error(const struct code_source *source);
 

@@ -143,7 +143,6 @@ static struct task *findnew_task(struct code_tasks *tasks, pid_t pid, pid_t tid)
 		list_add(&task->sibling, &task->process->tasks);
 	}
 
-	code_mappings__prune(&task->process->mappings, tasks->horizon);
 	return task;
 }
 
@@ -193,6 +192,7 @@ static int restart(struct code_tasks *tasks, struct task *task, const struct cod
 			mark_exited(tasks, other, time);
 	}
 
+	code_mappings__prune(&task->process->mappings, tasks->horizon);
 	return code_mappings__restart(&task->process->mappings, parent, time);
 }
 
@@ -276,6 +276,8 @@ static int on_mmap(struct code_tasks *tasks, const union perf_event *event, u64 
 		mapping.bias = (identity.name[0] == '/' ? mmap->pgoff : 0) - mmap->start;
 
 	err = code_mappings__add(&task->process->mappings, &mapping);
+	/* Only now, so that a program meets the one that it replaced in an exec */
+	code_mappings__prune(&task->process->mappings, tasks->horizon);
 	code_binary__put(mapping.binary);
 	return err;
 }

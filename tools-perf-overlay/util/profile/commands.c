@@ -90,7 +90,7 @@ static void print_conversion(const struct profile *profile, const struct profile
 	print_option("--pid", symbol_conf.pid_list_str);
 	print_option("--symfs", symbol_conf.symfs);
 	print_option("-k", symbol_conf.vmlinux_name);
-	print_option("--dsos", profile->path);
+	print_option("--dsos", profile->has_namesake ? profile->id : profile->path);
 }
 
 void profile__print_commands(const struct profile *profile, const struct profile_opts *opts)

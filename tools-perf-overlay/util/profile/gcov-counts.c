@@ -64,10 +64,18 @@ static struct discriminator decode(const struct source_function *function, u32 b
 	return (struct discriminator){ bits & 0xff, (bits >> 8 & 0x7f) ?: 1, bits >> 15 & 0x7ff };
 }
 
-/* Without a @name, the node of @line in @scope; with one, that of a function inlined there */
+static struct gcov_node *find_child(struct counter *counter, struct gcov_node *parent, u32 place,
+				    const struct source_scope *callee)
+{
+	return gcov_tree__child(counter->tree, parent, place, callee ? callee->name : NULL,
+				callee ? callee->file : NULL);
+}
+
+/* Without a @callee, the node of @line in @scope; with one, that of a function inlined there */
 static struct gcov_node *find_node(struct counter *counter, const struct source_function *function,
 				   const struct source_scope *scope,
-				   const struct source_line *line, const char *name)
+				   const struct source_line *line,
+				   const struct source_scope *callee)
 {
 	s64 offset = (s64)line->number - scope->first_line;
 	u32 base = decode(function, line->discriminator).base;
@@ -77,15 +85,11 @@ static struct gcov_node *find_node(struct counter *counter, const struct source_
 		return NULL;
 
 	if (scope->caller)
-		parent = find_node(counter, function, scope->caller, &scope->call, scope->name);
+		parent = find_node(counter, function, scope->caller, &scope->call, scope);
 	else
-		parent = gcov_tree__child(counter->tree, &counter->tree->root, 0, scope->name);
+		parent = find_child(counter, &counter->tree->root, 0, scope);
 
-	/* Up to 12, GCC ignores a line's discriminator, but would miss a callee that had one. */
-	if (name && counter->gcc_version <= 12)
-		base = 0;
-
-	return gcov_tree__child(counter->tree, parent, (u32)offset << 16 | base, name);
+	return find_child(counter, parent, (u32)offset << 16 | base, callee);
 }
 
 static struct gcov_node *find_line(struct counter *counter, const struct source_span *span)
@@ -136,19 +140,18 @@ static void count_call(struct counter *counter, const struct trace *trace)
 {
 	const struct source_span *callee = trace__callee(trace, counter->source), *caller;
 	u64 count = profile_count(trace->weight, PROFILE_UNIT);
-	struct gcov_tree *tree = counter->tree;
-	const char *name;
+	const struct source_scope *body;
 
 	if (!callee || !callee->function->body.name[0])
 		return;
 
-	name = callee->function->body.name;
+	body = &callee->function->body;
 	if (callee->function->has_lines)
-		gcov_node__add(gcov_tree__child(tree, &tree->root, 0, name), count);
+		gcov_node__add(find_child(counter, &counter->tree->root, 0, body), count);
 
 	caller = trace->from ? code_source__find(counter->source, trace->from) : NULL;
 	if (caller)
-		gcov_node__add(gcov_tree__child(tree, find_line(counter, caller), 0, name), count);
+		gcov_node__add(find_child(counter, find_line(counter, caller), 0, body), count);
 }
 
 /* Adds those with code from @start to before @end, and @weight to their compilers' @votes. */

@@ -22,6 +22,10 @@
 #define GCOV_TAG_MODULES	0xae000000
 #define GCOV_TAG_WORKING_SET	0xaf000000
 
+#define GCOV_NAMESAKE		".lto_priv."
+#define GCOV_NO_FILE		0xffffffff
+#define GCOV_WORKING_SET_WORDS	(128 * 3)
+
 #define GCOV_OLDEST_GCC		11
 #define GCOV_NEWEST_GCC		16
 

@@ -24,14 +24,20 @@ static const char is_cut[] = "ends within the profile";
 static const char is_damaged[] = "is damaged";
 static const char is_foreign[] = "is damaged, or from AutoFDO without --gcov_version=1";
 
-/* After the first @problem, reading gives zeroes. */
+struct name {
+	char		*text;
+	const char	*file;
+};
+
+/* @tree is that of @trees for the file's GCC. After the first @problem, reading gives zeroes. */
 struct reader {
+	struct gcov_tree	*trees;
 	struct gcov_tree	*tree;
-	const char		*next;
+	char			*next;
 	size_t			left;
 	const char		*problem;
 	u32			version;
-	const char		**names;
+	struct name		*names;
 	u32			nr_names;
 };
 
@@ -41,7 +47,7 @@ static void expect(struct reader *in, bool condition, const char *problem)
 		in->problem = problem;
 }
 
-static const char *take(struct reader *in, u64 size)
+static char *take(struct reader *in, u64 size)
 {
 	expect(in, size <= in->left, is_cut);
 	if (in->problem)
@@ -78,10 +84,10 @@ static u64 take_count(struct reader *in)
 }
 
 /* AutoFDO 0.19 pads its strings whichever version it is told to write. */
-static const char *take_string(struct reader *in)
+static char *take_string(struct reader *in)
 {
 	u64 size = (u64)take_word(in) * (in->version == 1 ? sizeof(u32) : 1);
-	const char *text;
+	char *text;
 
 	expect(in, in->version == 1 || size <= in->left, is_foreign);
 	text = take(in, size);
@@ -106,36 +112,61 @@ static void skip_summary(struct reader *in)
 		take(in, sizeof(u32) + 2 * sizeof(u64));
 }
 
+/* Reads how many entries a table has, and makes room for them. */
+static void *new_table(struct reader *in, u32 *nr, size_t size)
+{
+	void *table;
+
+	*nr = take_word(in);
+	expect(in, *nr <= in->left / sizeof(u32), is_cut);
+	table = in->problem ? NULL : calloc(*nr ?: 1, size);
+	expect(in, table, "has more names than fit in memory");
+	return table;
+}
+
 static void read_names(struct reader *in)
 {
-	u32 nr;
+	const char **files = NULL;
+	u32 nr_files = 0;
 
 	take_section(in, GCOV_TAG_NAMES);
-	for (nr = in->version >= 3 ? take_word(in) : 0; nr && !in->problem; nr--)
-		take_string(in);
+	if (in->version >= 3)
+		files = new_table(in, &nr_files, sizeof(*files));
+	for (u32 i = 0; !in->problem && i < nr_files; i++)
+		files[i] = take_string(in);
 
-	nr = take_word(in);
-	expect(in, nr <= in->left / sizeof(u32), is_cut);
-	in->names = in->problem ? NULL : calloc(nr ?: 1, sizeof(*in->names));
-	expect(in, in->names, "has more names than fit in memory");
+	in->names = new_table(in, &in->nr_names, sizeof(*in->names));
+	for (u32 i = 0; !in->problem && i < in->nr_names; i++) {
+		char *ending;
+		u32 file;
 
-	while (!in->problem && in->nr_names < nr) {
-		in->names[in->nr_names++] = take_string(in);
-		if (in->version >= 3)
-			take_word(in);
+		in->names[i].text = take_string(in);
+		ending = in->problem ? NULL : strstr(in->names[i].text, GCOV_NAMESAKE);
+		if (ending)
+			*ending = '\0';
+
+		file = in->version >= 3 ? take_word(in) : GCOV_NO_FILE;
+		expect(in, file < nr_files || file == GCOV_NO_FILE, is_damaged);
+		in->names[i].file = file < nr_files ? files[file] : NULL;
 	}
+
+	free(files);
 }
 
 static struct gcov_node *find_callee(struct reader *in, struct gcov_node *parent, u32 place,
 				     u64 name)
 {
 	expect(in, name < in->nr_names, is_damaged);
-	return in->problem ? NULL : gcov_tree__child(in->tree, parent, place, in->names[name]);
+	if (in->problem)
+		return NULL;
+
+	return gcov_tree__child(in->tree, parent, place, in->names[name].text,
+				in->names[name].file);
 }
 
 static void read_line(struct reader *in, struct gcov_node *function)
 {
-	struct gcov_node *line = gcov_tree__child(in->tree, function, take_word(in), NULL);
+	struct gcov_node *line = gcov_tree__child(in->tree, function, take_word(in), NULL, NULL);
 	u32 nr_callees = take_word(in);
 
 	gcov_node__add(line, take_count(in));
@@ -174,7 +205,13 @@ static int read_profile(struct reader *in)
 	       "is no profile for GCC, and cannot be added to one");
 	in->version = take_word(in);
 	expect(in, in->version >= 1 && in->version <= 3, is_foreign);
+
+	/* AutoFDO does not say. GCC 11 could have read its version 1 without us. */
 	gcc_version = take_word(in);
+	if (gcc_version < GCOV_OLDEST_GCC || gcc_version > GCOV_NEWEST_GCC)
+		gcc_version = in->version >= 3 ? 16 : 12;
+	in->tree = &in->trees[gcc_version];
+
 	if (in->version >= 3)
 		skip_summary(in);
 	read_names(in);
@@ -193,18 +230,20 @@ static int read_profile(struct reader *in)
 	take_section(in, GCOV_TAG_MODULES);
 	expect(in, !take_word(in), is_damaged);
 
-	if (gcc_version >= GCOV_OLDEST_GCC && gcc_version <= GCOV_NEWEST_GCC)
-		return gcc_version;
+	if (in->left) {
+		take_section(in, GCOV_TAG_WORKING_SET);
+		take(in, GCOV_WORKING_SET_WORDS * sizeof(u32));
+	}
 
-	/* AutoFDO does not say. GCC 11 could have read its version 1 without us. */
-	return in->version >= 3 ? 16 : 12;
+	expect(in, !in->left, "goes on after the profile: give each to -i as a file of its own");
+	return gcc_version;
 }
 
 /* Returns the version of GCC that it is for, or an error. */
-static int add_file(struct gcov_tree *tree, const char *path)
+static int add_file(struct gcov_tree *trees, const char *path)
 {
 	struct strbuf data = STRBUF_INIT;
-	struct reader in = { .tree = tree };
+	struct reader in = { .trees = trees };
 	int fd = open(path, O_RDONLY);
 	int ret;
 
@@ -231,18 +270,26 @@ out:
 
 int merge_gcov_files(const struct profile_opts *opts)
 {
-	struct gcov_tree tree = {};
+	struct gcov_tree trees[GCOV_NEWEST_GCC + 1] = {}, tree = {};
 	int err = profile_gcov_writer.check(opts);
-	int newest = 0, gcc_version;
+	int oldest = GCOV_NEWEST_GCC, newest = 0, gcc_version;
 
 	for (int i = 0; !err && i < opts->nr_inputs; i++) {
-		int ret = add_file(&tree, opts->inputs[i]);
+		int ret = add_file(trees, opts->inputs[i]);
 
 		err = min(ret, 0);
+		oldest = min(oldest, ret);
 		newest = max(newest, ret);
 	}
 
 	gcc_version = opts->gcc_version ?: newest;
+	for (int i = GCOV_OLDEST_GCC; i <= GCOV_NEWEST_GCC; i++) {
+		/* A function would be there twice, if only some profiles knew its file. */
+		if (!err)
+			gcov_tree__add(&tree, &trees[i], min(gcc_version, max(oldest, 15)));
+		gcov_tree__exit(&trees[i]);
+	}
+
 	err = err ?: gcov_tree__write(&tree, opts->output, gcc_version);
 	if (!err && !output__is_stdout(opts->output))
 		printf("For GCC %d: %u functions\n", gcc_version, tree.root.nr_callees);

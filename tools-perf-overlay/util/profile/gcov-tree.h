@@ -6,10 +6,14 @@
 #include <linux/rbtree.h>
 #include <linux/types.h>
 
-/* @index is its place in the file's table, once that is written. */
+/*
+ * @file is the source of a static function, or else empty. @index is the place of the
+ * name in the profile's table, once that is written.
+ */
 struct gcov_name {
 	struct rb_node	rb_node;
 	u32		index;
+	const char	*file;
 	char		text[];
 };
 
@@ -54,12 +58,18 @@ struct gcov_tree {
 	for (struct rb_node *rb_ = rb_first(root);				\
 	     rb_ && ((pos) = rb_entry(rb_, typeof(*(pos)), rb_node)); rb_ = rb_next(rb_))
 
+/* Finds or makes one. Returns NULL for lack of memory. */
+struct gcov_name *gcov_tree__name(struct gcov_tree *tree, const char *text, const char *file);
+
 /*
  * Finds or makes a child of @parent: a line if @name is NULL, or else a callee. Returns
- * NULL for lack of memory, or if @parent is NULL.
+ * NULL for lack of memory, or if @parent is NULL. @file may be NULL.
  */
 struct gcov_node *gcov_tree__child(struct gcov_tree *tree, struct gcov_node *parent, u32 place,
-				   const char *name);
+				   const char *name, const char *file);
+
+/* Adds @from to @tree, less the distinctions that a version of GCC does not make. */
+void gcov_tree__add(struct gcov_tree *tree, const struct gcov_tree *from, int gcc_version);
 
 /* Does nothing without a @node */
 void gcov_node__add(struct gcov_node *node, u64 count);

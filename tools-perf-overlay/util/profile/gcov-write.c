@@ -2,6 +2,7 @@
 /* Writes GCC's profile in any version. gcov-file.h describes them. */
 #include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -12,9 +13,7 @@
 #include "profile/gcov-tree.h"
 #include "profile/output.h"
 
-#define NO_FILE			0xffffffff
 #define HISTOGRAM_OF_CALLS	7
-#define WORKING_SET_WORDS	(128 * 3)
 
 /* Shares of the sum of all counts, in millionths. GCC tells what is hot by them. */
 static const u32 cutoffs[] = {
@@ -105,7 +104,7 @@ static void put_summary(struct output *out, const struct gcov_tree *tree)
 	free(counts);
 }
 
-static void put_name(struct output *out, const char *text, int version)
+static void put_string(struct output *out, const char *text, int version)
 {
 	size_t size = strlen(text) + 1;
 
@@ -113,27 +112,75 @@ static void put_name(struct output *out, const char *text, int version)
 	output__add(out, text, size);
 	if (version == 1)
 		output__add(out, "\0\0", -size % 4);
-	if (version >= 3)
-		put_word(out, NO_FILE);
 }
 
-static void put_names(struct output *out, struct gcov_tree *tree, int version)
+/* GCC merges equal names whatever their files, but not those that it has cut an ending from. */
+static void put_namesake(struct output *out, const struct gcov_name *name, int version)
+{
+	char *text;
+
+	if (asprintf(&text, "%s" GCOV_NAMESAKE "%u", name->text, name->index) < 0) {
+		out->err = -ENOMEM;
+		return;
+	}
+
+	put_string(out, text, version);
+	free(text);
+}
+
+/* @files gets a name for each source file. */
+static void put_files(struct output *out, const struct gcov_tree *tree, struct gcov_tree *files)
 {
 	struct gcov_name *name;
 	u32 index = 0;
 
+	gcov__for_each(name, &tree->names) {
+		if (name->file[0] && !gcov_tree__name(files, name->file, ""))
+			out->err = -ENOMEM;
+	}
+
+	put_word(out, files->nr_names);
+	gcov__for_each(name, &files->names) {
+		name->index = index++;
+		put_string(out, name->text, 3);
+	}
+}
+
+static void put_names(struct output *out, struct gcov_tree *tree, int version)
+{
+	struct gcov_tree files = {};
+	const char *last = NULL;
+	struct gcov_name *name;
+	u32 index = 0;
+
 	put_section(out, GCOV_TAG_NAMES);
-	/* No source files: GCC then goes by the names alone. */
 	if (version >= 3)
-		put_word(out, 0);
+		put_files(out, tree, &files);
 
 	/* GCC does not take index 0 for a function. */
 	put_word(out, tree->nr_names + 1);
-	put_name(out, "", version);
+	put_string(out, "", version);
+	if (version >= 3)
+		put_word(out, GCOV_NO_FILE);
+
 	gcov__for_each(name, &tree->names) {
+		struct gcov_name *file = NULL;
+
+		if (name->file[0])
+			file = gcov_tree__name(&files, name->file, "");
+
 		name->index = ++index;
-		put_name(out, name->text, version);
+		if (last && !strcmp(last, name->text))
+			put_namesake(out, name, version);
+		else
+			put_string(out, name->text, version);
+
+		last = name->text;
+		if (version >= 3)
+			put_word(out, file ? file->index : GCOV_NO_FILE);
 	}
+
+	gcov_tree__exit(&files);
 }
 
 static void put_line(struct output *out, const struct gcov_node *line)
@@ -166,7 +213,7 @@ static void put_body(struct output *out, const struct gcov_node *function)
 	}
 }
 
-int gcov_tree__write(struct gcov_tree *tree, const char *path, int gcc_version)
+static int write_tree(struct gcov_tree *tree, const char *path, int gcc_version)
 {
 	int version = gcov_version(gcc_version);
 	struct output out = OUTPUT_INIT;
@@ -197,22 +244,35 @@ int gcov_tree__write(struct gcov_tree *tree, const char *path, int gcc_version)
 
 	/* GCC stops before this, but AutoFDO's tools do not. */
 	put_section(&out, GCOV_TAG_WORKING_SET);
-	for (int i = 0; i < WORKING_SET_WORDS; i++)
+	for (int i = 0; i < GCOV_WORKING_SET_WORDS; i++)
 		put_word(&out, 0);
 
 	return output__write(&out, path);
 }
 
+int gcov_tree__write(struct gcov_tree *tree, const char *path, int gcc_version)
+{
+	struct gcov_tree folded = {};
+	int err;
+
+	gcov_tree__add(&folded, tree, gcc_version);
+	err = write_tree(&folded, path, gcc_version);
+	gcov_tree__exit(&folded);
+	return err;
+}
+
 bool is_gcov_file(const char *path)
 {
 	int fd = is_regular_file(path) ? open(path, O_RDONLY) : -1;
-	u32 magic;
+	u32 words[2];
 	bool ret;
 
 	if (fd < 0)
 		return false;
 
-	ret = read(fd, &magic, sizeof(magic)) == sizeof(magic) && magic == GCOV_MAGIC;
+	/* The data of --coverage has the same magic, but letters for a version. */
+	ret = read(fd, words, sizeof(words)) == sizeof(words) && words[0] == GCOV_MAGIC &&
+	      words[1] >= 1 && words[1] <= (u32)gcov_version(GCOV_NEWEST_GCC);
 	close(fd);
 	return ret;
 }

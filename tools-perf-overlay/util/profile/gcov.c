@@ -60,7 +60,10 @@ static const struct profile *choose_binary(const struct profile_set *set)
 
 	if (nr == 1 && any->file)
 		return any;
-	if (best && best->file && all_samples(best) >= CLEAR_LEAD * (total - all_samples(best)))
+
+	/* Of two builds of a program, the one that ran less may well be the one to optimise. */
+	if (best && best->file && !best->has_namesake &&
+	    all_samples(best) >= CLEAR_LEAD * (total - all_samples(best)))
 		return best;
 
 	if (nr > 1)
@@ -69,9 +72,14 @@ static const struct profile *choose_binary(const struct profile_set *set)
 		pr_err("No profile was written: all samples were left out\n");
 
 	profile_set__for_each(set, profile) {
-		if (all_samples(profile))
-			pr_err("%12" PRIu64 " samples in %s%s\n", all_samples(profile),
-			       escape_path(path, profile->path), profile->file ? "" : ", left out");
+		if (!all_samples(profile))
+			continue;
+
+		pr_err("%12" PRIu64 " samples in %s%s", all_samples(profile),
+		       escape_path(path, profile->path), profile->file ? "" : ", left out");
+		if (profile->has_namesake)
+			pr_err(": --dsos %s", profile->id);
+		pr_err("\n");
 	}
 
 	return NULL;
@@ -99,6 +107,45 @@ static int check_counts(const struct gcov_tree *tree, const char *path, int gcc_
 	return -EINVAL;
 }
 
+/* Stubs that the linker made have no symbol, and no source that could have had lines. */
+static double percent_without_lines(const struct profile *profile, struct code_source *source)
+{
+	double all = 0, without = 0;
+	const struct trace *trace;
+
+	traces__for_each(&profile->traces, trace) {
+		const struct source_span *span;
+
+		if (!trace->from)
+			continue;
+
+		span = code_source__find(source, trace->from);
+		all += trace->weight;
+		if (span && !span->function->has_lines)
+			without += trace->weight;
+	}
+
+	return all ? 100 * without / all : 0;
+}
+
+static int check_lines(const struct profile *profile, struct code_source *source,
+		       const char *path, bool strict)
+{
+	double percent = percent_without_lines(profile, source);
+
+	/* Every program has a little such code, to start it. */
+	if (percent < 1)
+		return 0;
+
+	pr_warning("%.1f%% of the samples of %s are in functions without line numbers, which get no profile. Build them with -g\n",
+		   percent, path);
+	if (!strict)
+		return 0;
+
+	pr_err("No profile was written, because of --strict\n");
+	return -EINVAL;
+}
+
 static int write_gcov(const struct profile_set *set, const struct profile_opts *opts)
 {
 	const struct profile *profile = choose_binary(set);
@@ -116,7 +163,12 @@ static int write_gcov(const struct profile_set *set, const struct profile_opts *
 	err = source ? gcov_tree__count(&tree, profile, source, &gcc_version) : -ENOMEM;
 
 	/* Even one missing file is an error: GCC would take its functions for cold. */
-	err = err ?: code_source__error(source) ?: check_counts(&tree, path, gcc_version) ?:
+	err = err ?: code_source__error(source);
+	if (err == -ENOENT)
+		pr_err("No profile was written: it would lack functions that ran\n");
+
+	err = err ?: check_counts(&tree, path, gcc_version) ?:
+	      check_lines(profile, source, path, opts->strict) ?:
 	      gcov_tree__write(&tree, opts->output, gcc_version);
 	if (!err && !output__is_stdout(opts->output)) {
 		profile_set__print(set, NULL);

@@ -13,12 +13,18 @@
 #include "strlist.h"
 #include "symbol.h"
 
-static bool is_wanted(const struct code_binary *binary, const char *path)
+static bool is_wanted(const struct code_binary *binary, const struct code_file *linked,
+		      const char *path)
 {
 	struct strlist *list = symbol_conf.dso_list;
 	struct dso *dso = binary->identity.dso;
+	char id[SBUILD_ID_SIZE];
 
-	return !list || strlist__has_entry(list, path) ||
+	if (!list)
+		return true;
+
+	profile__make_id(id, linked, path, &binary->build_id);
+	return strlist__has_entry(list, id) || strlist__has_entry(list, path) ||
 	       strlist__has_entry(list, profile__base_name(path)) ||
 	       (dso && strlist__has_entry(list, dso__short_name(dso)));
 }
@@ -89,7 +95,7 @@ static int merge_linked(struct profile_counts *counts, struct code_binary *binar
 		return nr && !symbol_conf.dso_list ? leave_out_anonymous(counts->set, nr) : 0;
 
 	/* A binary that is only a target here may have samples in another recording. */
-	if (!is_wanted(binary, path) || (problem && !nr))
+	if (!is_wanted(binary, code->linked, path) || (problem && !nr))
 		return 0;
 
 	profile = profile_set__findnew(counts->set, code->linked, path, &binary->build_id,

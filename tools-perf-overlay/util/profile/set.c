@@ -60,17 +60,23 @@ static unsigned long long hash_binary(const struct code_file *file, const char *
 	return hash;
 }
 
+void profile__make_id(char *id, const struct code_file *file, const char *path,
+		      const struct build_id *recorded)
+{
+	const struct build_id *build_id = file ? &file->build_id : recorded;
+
+	scnprintf(id, SBUILD_ID_SIZE, "%016llx", hash_binary(file, path));
+	for (size_t i = 0; i < build_id->size; i++)
+		scnprintf(id + 2 * i, SBUILD_ID_SIZE - 2 * i, "%02x", build_id->data[i]);
+}
+
 static struct profile *findnew(struct profile_set *set, const struct code_file *file,
 			       const char *path, const struct build_id *recorded)
 {
-	const struct build_id *build_id = file ? &file->build_id : recorded;
 	struct profile *profile;
 	char id[SBUILD_ID_SIZE];
 
-	scnprintf(id, sizeof(id), "%016llx", hash_binary(file, path));
-	for (size_t i = 0; i < build_id->size; i++)
-		scnprintf(id + 2 * i, sizeof(id) - 2 * i, "%02x", build_id->data[i]);
-
+	profile__make_id(id, file, path, recorded);
 	if (hashmap__find(&set->by_id, id, &profile))
 		return profile;
 
@@ -148,7 +154,7 @@ static int by_name(void *priv __maybe_unused, const struct list_head *left,
 {
 	const struct profile *a = profile_of(left), *b = profile_of(right);
 
-	return !a->file - !b->file ?: strcmp(a->plain_name, b->plain_name) ?: strcmp(a->id, b->id);
+	return strcmp(a->plain_name, b->plain_name) ?: !a->file - !b->file ?: strcmp(a->id, b->id);
 }
 
 static int most_samples_first(void *priv __maybe_unused, const struct list_head *left,
@@ -162,9 +168,9 @@ static int most_samples_first(void *priv __maybe_unused, const struct list_head 
 }
 
 static bool is_namesake(const struct profile_set *set, const struct profile *profile,
-			const struct list_head *other)
+			const struct list_head *other, bool with_file)
 {
-	return other != &set->profiles && profile_of(other)->file &&
+	return other != &set->profiles && (!with_file || profile_of(other)->file) &&
 	       !strcmp(profile->plain_name, profile_of(other)->plain_name);
 }
 
@@ -192,8 +198,11 @@ int profile_set__finish(struct profile_set *set)
 
 	list_sort(NULL, &set->profiles, by_name);
 	profile_set__for_each(set, profile) {
-		if (!is_namesake(set, profile, profile->node.prev) &&
-		    !is_namesake(set, profile, profile->node.next))
+		profile->has_namesake = is_namesake(set, profile, profile->node.prev, false) ||
+					is_namesake(set, profile, profile->node.next, false);
+
+		if (!profile->file || (!is_namesake(set, profile, profile->node.prev, true) &&
+				       !is_namesake(set, profile, profile->node.next, true)))
 			profile->name = strdup(profile->plain_name);
 		else if (asprintf(&profile->name, "%s-%s", profile->plain_name, profile->id) < 0)
 			profile->name = NULL;

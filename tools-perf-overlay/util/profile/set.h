@@ -19,6 +19,7 @@
  * @path: its name in the recording
  * @name: of the output files, less their endings
  * @plain_name: what @name would be without a namesake
+ * @has_namesake: another binary or build has that name too, even if it was left out
  * @build_id: the one that was recorded, if any
  * @rank: of @path among the binary's paths
  * @is_kernel: it is a vmlinux
@@ -38,6 +39,7 @@ struct profile {
 	char			*path;
 	char			*name;
 	char			*plain_name;
+	bool			has_namesake;
 	struct build_id		build_id;
 	int			rank;
 	bool			is_kernel;
@@ -74,6 +76,10 @@ struct profile *profile_set__findnew(struct profile_set *set, struct code_file *
  * profile with the most samples first. Just those with samples keep a file.
  */
 int profile_set__finish(struct profile_set *set);
+
+/* Puts the id of a binary's profile into @id, which has SBUILD_ID_SIZE bytes. */
+void profile__make_id(char *id, const struct code_file *file, const char *path,
+		      const struct build_id *recorded);
 
 u64 profile__nr_left_out(const struct profile *profile);
 const char *profile__base_name(const char *path);
