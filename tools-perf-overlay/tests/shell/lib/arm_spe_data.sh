@@ -138,7 +138,7 @@ spe_elf() {
 	# The header, and one segment
 	data_bytes "7f454c4602010100$(data_int 8 0)$(data_int 2 2 183)$(data_int 4 1)" \
 		"$(data_int 8 0x1000 64 192)$(data_int 4 0)$(data_int 2 64 56 1 64 4 3)" \
-		"$(data_int 4 1 5)$(data_int 8 0 0 0 0x2000 0x2000 0x1000)"
+		"$(data_int 4 1 5)$(data_int 8 0 0 0 $((0x1000 + size)) $((0x1000 + size)) 0x1000)"
 	# The symbols, and the strings
 	data_bytes "$(data_int 8 0 0 0)$(data_int 4 1 0x10012)$(data_int 8 0x1000 $size)"
 	printf '\0main\0.text\0.symtab\0\0\0\0\0'
