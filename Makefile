@@ -80,7 +80,7 @@ bench-profiles bench-quality bench-source: bench-%: deps-tests all peer selftest
 
 bench-gains: deps-tests all vm selftests
 	$(UNDER_TEST) selftests/round-trip.sh lua
-	$(UNDER_TEST) selftests/round-trip.sh sqlite
+	$(UNDER_TEST) selftests/round-trip.sh sqlite clang clang-PGO GCC-12 GCC-12-PGO
 	$(UNDER_TEST) selftests/round-trip.sh --server lua GCC-12 GCC-16
 	$(UNDER_TEST) selftests/round-trip.sh --server gofmt Go-1.27
 

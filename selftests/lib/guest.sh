@@ -82,10 +82,11 @@ matches() {
 }
 
 # build_service: two builds of a service, v1 and v2, and the plugins one.so and two.so.
-# Each pair is loaded at one address, and has the same code there.
+# Each pair is loaded at one address, and has the same code there. The plugins lie below
+# the service, since its heap starts anywhere in the gigabyte above.
 build_service() {
 	local service=(-no-pie -DPLUGINS "-Wl,-Ttext-segment=0x40000000,--build-id")
-	local plugin=(-shared -fPIC "-Wl,-Ttext-segment=0x50000000,--build-id")
+	local plugin=(-shared -fPIC "-Wl,-Ttext-segment=0x30000000,--build-id")
 	build_steps v1 "${service[@]}" -DCOPY=0
 	build_steps v2 "${service[@]}" -DCOPY=1
 	build_steps one.so "${plugin[@]}" -DCOPY=0

@@ -99,6 +99,8 @@ has "nor those that any code could have" lib.so.bolt "$CALLED"
 
 lost "$CALL" "$OTHER"
 has "nor any if another binary has had that place" lib.so.bolt "$CALLED"
+lost "$APP" "event 2 words=1,5 sample-id" "branch 0x40100c 0x401040"
+is "or in a program at a fixed address, where any build would be" "$(cd out && echo *.bolt)" lib.so.bolt
 lost "fork 300" "task 300" "$CALL" "fork 301" "task 301" "branch 0x701004 0x701008 cond not-taken"
 has "processes prove it together, so that no outcome is favoured" lib.so.bolt \
 	"B 100c 1040 2 0 F 1004 100c 1 F 1040 1048 2"

@@ -28,7 +28,8 @@ record inner $contained ./A fork=2 spin=30 exec=./B spin=30
 record overwrite --overwrite ./A 2>/dev/null || true
 record lost -m ,8K ./A signal=19 spin=500 signal=18
 record remapped ./A remap spin=100
-record two-bases bash -c './pie spin=100; ./pie spin=100'
+# Without jitter a sample is a whole number of counts, so that they add up exactly.
+spe=arm_spe/branch_filter=1,jitter=0/u record two-bases bash -c './pie spin=100; ./pie spin=100'
 END
 
 # The log has the pids that the host knows, so number them in their order.
@@ -83,7 +84,7 @@ ok "text moved to anonymous memory has ranges" test "$(ranges remapped)" -ge 95
 
 # counted [OPTION]...: the total of the taken branches in the PIE's profile
 counted() {
-	checked "$PERF" data convert -f -i two-bases.data --to-profile profiles "$@" >/dev/null 2>&1
+	checked "$PERF" data convert -f -i two-bases.data --sampled --to-profile profiles "$@" >/dev/null 2>&1
 	awk '$1 == "B" { sum += $4 } END { print sum + 0 }' profiles/pie.bolt
 	rm -r profiles
 }

@@ -232,8 +232,9 @@ enum code_problem code_binary__judge(const struct code_binary *binary)
 	if (!binary->file)
 		return binary->problem;
 
-	/* The two may well have the same code there, which then proves neither. */
-	if (binary->problem == CODE_IN_DOUBT && binary->guessed->has_rival)
+	/* Another build in its place may well have the same code, which then proves neither. */
+	if (binary->problem == CODE_IN_DOUBT &&
+	    (binary->guessed->has_rival || binary->file->is_fixed))
 		return CODE_IN_DOUBT;
 
 	/* Any code has branches that lead on, or anywhere. Few have the same target. */

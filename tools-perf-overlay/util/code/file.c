@@ -94,6 +94,7 @@ static int read_headers(struct code_file *file)
 	if (gelf_getehdr(elf, &ehdr)) {
 		file->machine = ehdr.e_machine;
 		file->is_library = ehdr.e_type == ET_DYN;
+		file->is_fixed = ehdr.e_type == ET_EXEC;
 		file->is_module = ehdr.e_type == ET_REL;
 		file->has_symbols = elf_section_by_name(elf, &ehdr, &shdr, ".symtab", NULL);
 		err = file->is_module ? add_segment(file, 0, 0, file->stat.st_size) :

@@ -29,6 +29,7 @@ struct code_segment {
  * @build_id: its own, if it has one
  * @machine: EM_AARCH64, for example
  * @is_library: it may be loaded anywhere and has no interpreter, like a static PIE too
+ * @is_fixed: it is a program that is always loaded at the same address
  * @is_module: it is not linked
  * @has_symbols: it is not stripped
  * @is_stale: it has been written over, so no more of it can be read
@@ -49,6 +50,7 @@ struct code_file {
 	struct build_id		build_id;
 	u16			machine;
 	bool			is_library;
+	bool			is_fixed;
 	bool			is_module;
 	bool			has_symbols;
 	bool			is_stale;
