@@ -5,7 +5,7 @@
 #include "settings.h"
 
 #define SPE_TS_ENABLE	BIT(0)
-#define SPE_JITTER	(1ULL << 16)
+#define SPE_JITTER	BIT(16)
 
 /* Positions of the one-bit fields of struct perf_event_attr. */
 enum {

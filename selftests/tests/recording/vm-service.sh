@@ -78,10 +78,12 @@ begin busy
 stop
 cp v2 next
 family=(./svc fork=2 "${work[@]}" "${work[@]}" "${work[@]}" threads=2 spin=300)
-both="${family[*]}; ./next ${family[*]:1}"
-perf record -b -a -c 1024 -m ,32K --switch-output=200K -o busy.data bash -c "$both" 2>busy.err
+# Nothing is sampled during a switch, so a short run could fall wholly within one.
+both="while files=(\$0.data.*); ((\${#files[@]} < 3)); do ${family[*]}; ./next ${family[*]:1}; done"
+perf record -b -a -c 1024 -m ,32K --switch-output=200K -o busy.data bash -c "$both" busy 2>busy.err
 mark user
-as-user perf record -b -z -c 1024 -m ,32K --switch-output=100K -o user.data bash -c "$both" 2>user.err
+as-user perf record -b -z -c 1024 -m ,32K --switch-output=100K -o user.data \
+	bash -c "$both" user 2>user.err
 mark other
 for name in busy user; do
 	perf data convert -f --to-profile $name --sampled -i $name.data.* >$name.table 2>&1 || true

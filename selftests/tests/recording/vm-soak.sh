@@ -26,9 +26,10 @@ set +m
 converter=$! group=$(jobs -p %%)
 until grep -q poll /proc/$group/wchan; do sleep 0.01; done
 
+# Both CPUs work, since one that is idle keeps its records, and perf the tasks of that time.
 for ((round = $(<rounds); round > 0; round--)); do
-	./v1 load=./one.so fork=150 spin=3
-	./v2 load=./two.so fork=150 spin=3
+	./v1 cpu=0 load=./one.so fork=150 spin=3
+	./v2 cpu=1 load=./two.so fork=150 spin=3
 	awk '/^RssAnon/ { print $2 }' /proc/$converter/status >>memory
 done
 kill -INT -$group
