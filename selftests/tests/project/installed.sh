@@ -13,7 +13,7 @@ need dpkg apt-get rpm qemu-aarch64 aarch64-linux-gnu-objcopy
 out_dir=$TOP/build/$BASE
 release=$(git -C "$out_dir/src" log -1 --format=%s base | cut -d' ' -f2)
 
-gen perf.data <<DESCRIPTION
+gen perf.data period=256 <<DESCRIPTION
 task 100 app
 $APP
 branch 0x40100c 0x401040 miss latency=7
