@@ -74,7 +74,7 @@ static bool are_equal(const char *left, const char *right)
 static int check_sum(const char *dir, int from, int to)
 {
 	char input[PATH_MAX], sum[PATH_MAX], expected[PATH_MAX];
-	const char *inputs[] = { input, input };
+	const char *inputs[2] = { input, input };
 	struct profile_opts opts = {
 		.output		= sum,
 		.inputs		= inputs,

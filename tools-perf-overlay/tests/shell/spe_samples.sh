@@ -15,7 +15,7 @@ expect json '0x401000'
 
 test_diff() {
 	spe_file "$(spe_branch 0x401000 0x402000)" | data_file >in
-	perf diff -s dso in in 2>/dev/null | grep %
+	perf diff -s dso in ./in 2>/dev/null | grep %
 }
 expect diff '100.00%'
 
