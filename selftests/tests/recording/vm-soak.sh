@@ -26,10 +26,11 @@ set +m
 converter=$! group=$(jobs -p %%)
 until grep -q poll /proc/$group/wchan; do sleep 0.01; done
 
-# Both CPUs work, since one that is idle keeps its records, and perf the tasks of that time.
 for ((round = $(<rounds); round > 0; round--)); do
-	./v1 cpu=0 load=./one.so fork=150 spin=3
-	./v2 cpu=1 load=./two.so fork=150 spin=3
+	./v1 load=./one.so fork=150 spin=3
+	./v2 load=./two.so fork=150 spin=3
+	# Fill both buffers: an idle CPU keeps its records, and perf the tasks of that time.
+	./v1 cpu=0 spin=1500 cpu=1 spin=1500
 	awk '/^RssAnon/ { print $2 }' /proc/$converter/status >>memory
 done
 kill -INT -$group
@@ -38,10 +39,11 @@ END
 
 counts_match "$(($(<rounds) * 300)) processes" soak 10240 v1 v2 one.so two.so
 
-# To keep each process that has exited would take 3 kB.
-mapfile -t memory <memory
-half=$((${#memory[@]} / 2))
-ok "the second half takes under 300 bytes a process (kB: ${memory[*]})" \
-	test $(((memory[-1] - memory[half - 1]) * 1024)) -lt $((half * 300 * 300))
+# The memory is that of the largest backlog so far, so it rises now and then. To keep the
+# processes that have exited would raise it in every round, by 1 kB or more for each.
+growth=$(awk 'NR > 1 { print $1 - last } { last = $1 }' memory | sort -n |
+	awk '{ steps[NR] = $1 } END { print steps[int((NR + 1) / 2)] }')
+ok "most rounds take under 300 bytes a process (kB: $(xargs <memory))" \
+	test $((${growth:-9999} * 1024)) -lt $((300 * 300))
 
 done_testing
