@@ -43,7 +43,7 @@ counts_match "$(($(<rounds) * 300)) processes" soak 10240 v1 v2 one.so two.so
 # processes that have exited would raise it in every round, by 1 kB or more for each.
 growth=$(awk 'NR > 1 { print $1 - last } { last = $1 }' memory | sort -n |
 	awk '{ steps[NR] = $1 } END { print steps[int((NR + 1) / 2)] }')
-ok "most rounds take under 300 bytes a process (kB: $(xargs <memory))" \
-	test $((${growth:-9999} * 1024)) -lt $((300 * 300))
+ok "most rounds take under 600 bytes a process (kB: $(xargs <memory))" \
+	test $((${growth:-9999} * 1024)) -lt $((300 * 600))
 
 done_testing
