@@ -18,37 +18,36 @@
 
 static const struct range_case {
 	const char *name;
-	u64 from, to, end;
+	u64 from, to, end, last;
 	enum code_verdict verdict;
-	u64 last;
 	enum branch_outcome outcome;
 } cases[] = {
-	{ "not taken", APP + 0x104, APP + 0x108, NEXT, VERDICT_CONFIRMED, APP + 0x10c,
+	{ "not taken", APP + 0x104, APP + 0x108, NEXT, APP + 0x10c, VERDICT_CONFIRMED,
 	  BRANCH_NOT_TAKEN },
-	{ "a call that was not taken", APP + 0x10c, APP + 0x110, NEXT, VERDICT_DIFFERS, 0,
+	{ "a call that was not taken", APP + 0x10c, APP + 0x110, NEXT, 0, VERDICT_DIFFERS,
 	  BRANCH_NOT_TAKEN },
-	{ "nor a jump", APP + 0x110, APP + 0x114, NEXT, VERDICT_DIFFERS, 0, BRANCH_NOT_TAKEN },
+	{ "nor a jump", APP + 0x110, APP + 0x114, NEXT, 0, VERDICT_DIFFERS, BRANCH_NOT_TAKEN },
 #define TAKEN(...) { __VA_ARGS__, BRANCH_TAKEN }
-	TAKEN("up to a trap", APP + 0x104, APP + 0x118, NEXT, VERDICT_CONFIRMED, APP + 0x11c),
-	TAKEN("a call", APP + 0x10c, APP + 0x128, NEXT, VERDICT_CONFIRMED, APP + 0x12c),
-	TAKEN("one instruction", APP + 0x12c, APP + 0x110, NEXT, VERDICT_CONFIRMED, APP + 0x110),
-	TAKEN("up to texit", APP + 0x110, APP + 0x130, NEXT, VERDICT_CONFIRMED, APP + 0x134),
-	TAKEN("short of udf", APP + 0x110, APP + 0x120, NEXT, VERDICT_CONFIRMED, APP + 0x120),
-	TAKEN("at udf", APP + 0x110, APP + 0x114, NEXT, VERDICT_CONFIRMED, 0),
-	TAKEN("to the end", APP + 0x110, APP + 0x138, NEXT, VERDICT_CONFIRMED, APP + 0x13c),
-	TAKEN("past it", APP + 0x110, APP + 0x140, NEXT, VERDICT_CONFIRMED, 0),
-	TAKEN("unaligned", APP + 0x110, APP + 0x102, NEXT, VERDICT_CONFIRMED, 0),
-	TAKEN("another address", APP + 0x110, COPY + 0x100, NEXT, VERDICT_CONFIRMED, COPY + 0x104),
-	TAKEN("moved text", MOVED + 0x10c, MOVED + 0x128, NEXT, VERDICT_CONFIRMED, MOVED + 0x12c),
-	TAKEN("into other memory", APP + 0x110, ANON + 0x100, NEXT, VERDICT_CONFIRMED, 0),
-	TAKEN("out of it", ANON + 0x110, APP + 0x100, NEXT, VERDICT_UNREAD, APP + 0x104),
-	TAKEN("no mapping", NOTHING + 0x10c, NOTHING + 0x128, NEXT, VERDICT_UNREAD, 0),
-	TAKEN("no branch", APP + 0x108, APP + 0x128, NEXT, VERDICT_DIFFERS, 0),
-	TAKEN("another target", APP + 0x10c, APP + 0x100, NEXT, VERDICT_DIFFERS, 0),
-	TAKEN("a stack", APP + 0x110, APP + 0x100, APP + 0x10c, VERDICT_CONFIRMED, APP + 0x10c),
-	TAKEN("over a call", APP + 0x110, APP + 0x100, APP + 0x110, VERDICT_CONFIRMED, 0),
-	TAKEN("backwards", APP + 0x110, APP + 0x108, APP + 0x104, VERDICT_CONFIRMED, 0),
-	TAKEN("to another copy", APP + 0x110, APP + 0x100, COPY + 0x104, VERDICT_CONFIRMED, 0),
+	TAKEN("up to a trap", APP + 0x104, APP + 0x118, NEXT, APP + 0x11c, VERDICT_CONFIRMED),
+	TAKEN("a call", APP + 0x10c, APP + 0x128, NEXT, APP + 0x12c, VERDICT_CONFIRMED),
+	TAKEN("one instruction", APP + 0x12c, APP + 0x110, NEXT, APP + 0x110, VERDICT_CONFIRMED),
+	TAKEN("up to texit", APP + 0x110, APP + 0x130, NEXT, APP + 0x134, VERDICT_CONFIRMED),
+	TAKEN("short of udf", APP + 0x110, APP + 0x120, NEXT, APP + 0x120, VERDICT_CONFIRMED),
+	TAKEN("at udf", APP + 0x110, APP + 0x114, NEXT, 0, VERDICT_CONFIRMED),
+	TAKEN("to the end", APP + 0x110, APP + 0x138, NEXT, APP + 0x13c, VERDICT_CONFIRMED),
+	TAKEN("past it", APP + 0x110, APP + 0x140, NEXT, 0, VERDICT_CONFIRMED),
+	TAKEN("unaligned", APP + 0x110, APP + 0x102, NEXT, 0, VERDICT_CONFIRMED),
+	TAKEN("another address", APP + 0x110, COPY + 0x100, NEXT, COPY + 0x104, VERDICT_CONFIRMED),
+	TAKEN("moved text", MOVED + 0x10c, MOVED + 0x128, NEXT, MOVED + 0x12c, VERDICT_CONFIRMED),
+	TAKEN("into other memory", APP + 0x110, ANON + 0x100, NEXT, 0, VERDICT_CONFIRMED),
+	TAKEN("out of it", ANON + 0x110, APP + 0x100, NEXT, APP + 0x104, VERDICT_UNREAD),
+	TAKEN("no mapping", NOTHING + 0x10c, NOTHING + 0x128, NEXT, 0, VERDICT_UNREAD),
+	TAKEN("no branch", APP + 0x108, APP + 0x128, NEXT, 0, VERDICT_DIFFERS),
+	TAKEN("another target", APP + 0x10c, APP + 0x100, NEXT, 0, VERDICT_DIFFERS),
+	TAKEN("a stack", APP + 0x110, APP + 0x100, APP + 0x10c, APP + 0x10c, VERDICT_CONFIRMED),
+	TAKEN("over a call", APP + 0x110, APP + 0x100, APP + 0x110, 0, VERDICT_CONFIRMED),
+	TAKEN("backwards", APP + 0x110, APP + 0x108, APP + 0x104, 0, VERDICT_CONFIRMED),
+	TAKEN("to another copy", APP + 0x110, APP + 0x100, COPY + 0x104, 0, VERDICT_CONFIRMED),
 };
 
 static int check_case(struct code_places *places, const struct range_case *c)

@@ -72,7 +72,8 @@ static struct arm_spe_layout *learn_layout(const u8 *buf, size_t start, size_t s
 		field = field_of(&packet);
 		if (field != ARM_SPE_FIELD_MAX) {
 			layout->offsets[field] = end - payload;
-			layout->masks[field] = ~0ULL >> (sizeof(u64) - payload) * BITS_PER_BYTE;
+			layout->masks[field] = payload < sizeof(u64) ?
+					       BIT_ULL(payload * BITS_PER_BYTE) - 1 : ~0ULL;
 		}
 	}
 

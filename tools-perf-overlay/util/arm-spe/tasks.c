@@ -117,16 +117,16 @@ static void choose(struct arm_spe_task *task, struct arm_spe_tasks *tasks, bool 
 	bool lost = task->lost_switches;
 	const struct rule {
 		bool				applies;
+		unsigned int			doubt;
 		const struct arm_spe_switch	*task;
 		u64				timed_from;
-		unsigned int			doubt;
 	} rules[] = {
-		{ task->per_thread,	&recorded,	0, 0 },
-		{ has_context,		&task->named,	0, 0 },
-		{ switched && lost,	&task->named,	0, ARM_SPE_DOUBT_LOST_SWITCHES },
-		{ switched,		&task->named,	task->switched.time, 0 },
-		{ named,		&task->named,	0, ARM_SPE_DOUBT_NO_CLUE },
-		{ true,			&recorded,	0, ARM_SPE_DOUBT_NO_CLUE },
+		{ task->per_thread,	0,				&recorded, 0 },
+		{ has_context,		0,				&task->named, 0 },
+		{ switched && lost,	ARM_SPE_DOUBT_LOST_SWITCHES,	&task->named, 0 },
+		{ switched,		0,				&task->named, task->switched.time },
+		{ named,		ARM_SPE_DOUBT_NO_CLUE,		&task->named, 0 },
+		{ true,			ARM_SPE_DOUBT_NO_CLUE,		&recorded, 0 },
 	}, *rule = rules;
 
 	while (!rule->applies)

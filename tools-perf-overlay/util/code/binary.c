@@ -134,10 +134,11 @@ struct code_binary *code_binaries__findnew(struct code_binaries *set,
 	return binary;
 }
 
+/* The set takes over a reference. */
 static void mark_used(struct code_binary *binary)
 {
 	binary->is_used = true;
-	list_add_tail(&code_binary__get(binary)->node, &binary->set->used);
+	list_add_tail(&binary->node, &binary->set->used);
 }
 
 /*
@@ -158,7 +159,6 @@ struct code_binary *code_binary__guess(struct code_binary *binary, bool is_moved
 		guess->problem = is_moved ? CODE_ANONYMOUS : CODE_IN_DOUBT;
 		binary->guesses[is_moved] = guess;
 		mark_used(guess);
-		code_binary__put(guess);
 	}
 
 	if (!guess->file)
@@ -170,14 +170,16 @@ struct code_binary *code_binaries__unknown(struct code_binaries *set, const char
 					   enum code_problem problem)
 {
 	struct code_identity identity = { .name = name, .inode = -problem };
-	struct code_binary *binary = code_binaries__findnew(set, &identity);
+	struct code_binary *binary;
 
-	if (binary && !binary->is_used) {
+	if (hashmap__find(&set->by_identity, &identity, &binary))
+		return binary;
+
+	binary = code_binaries__findnew(set, &identity);
+	if (binary) {
 		binary->problem = problem;
 		mark_used(binary);
 	}
-
-	code_binary__put(binary);
 	return binary;
 }
 
@@ -203,7 +205,7 @@ int code_binary__use(struct code_binary *binary, pid_t pid, u64 start, u64 end)
 		return 0;
 
 	if (!binary->is_used)
-		mark_used(binary);
+		mark_used(code_binary__get(binary));
 	if (binary->problem == CODE_ANONYMOUS)
 		return 0;
 

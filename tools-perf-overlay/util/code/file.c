@@ -12,7 +12,6 @@
 #include <unistd.h>
 #include <linux/ctype.h>
 #include <linux/kernel.h>
-#include <linux/log2.h>
 #include <linux/sizes.h>
 #include <linux/zalloc.h>
 
@@ -133,7 +132,10 @@ static int load(struct code_file *file)
 	if (err || file->problem)
 		return err;
 
-	file->nr_pages = roundup_pow_of_two(min_t(u64, file->end / CODE_PAGE_SIZE + 1, MAX_PAGES));
+	file->nr_pages = 1;
+	while (file->nr_pages < MAX_PAGES && file->nr_pages <= file->end / CODE_PAGE_SIZE)
+		file->nr_pages *= 2;
+
 	file->pages = calloc(file->nr_pages, sizeof(*file->pages));
 	return file->pages ? 0 : -ENOMEM;
 }
