@@ -42,13 +42,12 @@ static void remember(struct code_places *places, pid_t pid, u64 addr, u64 since,
 static struct map *find_kernel_map(struct machine *machine, u64 addr)
 {
 	struct map *map = maps__find(machine__kernel_maps(machine), addr);
-	struct map *kernel = machine__kernel_map(machine);
 
 	if (!map)
 		return NULL;
 
-	/* Loading may move, split or replace the map. It knows the kernel's by its pointer. */
-	map__load(RC_CHK_EQUAL(map, kernel) ? kernel : map);
+	/* Loading may move, split or replace the map. */
+	map__load(map);
 	map__put(map);
 	return maps__find(machine__kernel_maps(machine), addr);
 }
