@@ -11,8 +11,7 @@ cap_megabytes=1024
 # A sanitizer reserves terabytes of address space, so it has to cap itself.
 ASAN_OPTIONS+=:allocator_may_return_null=0:hard_rss_limit_mb=$cap_megabytes:max_allocation_size_mb=$cap_megabytes
 ulimit -c 0
-sanitized=$(ASAN_OPTIONS=help=1 "$PERF" --version 2>&1 | grep -c AddressSanitizer)
-((sanitized)) || ulimit -v $((cap_megabytes * 1024))
+has_sanitizer || ulimit -v $((cap_megabytes * 1024))
 
 # capped ARGUMENT...: runs perf. Sets $status, $lines (its output), $err, and
 # $problem, which is empty unless it crashed, hung or failed without a message.

@@ -59,6 +59,10 @@ fail() {
 	return 1
 }
 
+has_sanitizer() {
+	[[ $(ASAN_OPTIONS=help=1 "$PERF" --version 2>&1) = *AddressSanitizer* ]]
+}
+
 # todo FAULT ASSERTION...: a known fault makes it fail. If it passes, that is a failure.
 todo() {
 	local tap_todo=" # TODO $1"

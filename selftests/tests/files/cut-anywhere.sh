@@ -76,7 +76,7 @@ check_cut() {
 declare -A ends boundaries
 for form in format=file killed=yes format=pipe endian=big "endian=big format=pipe" \
 	"mode=per-thread killed=yes" compress=2 "compress=1 killed=yes" "compress=2 format=pipe"; do
-	if [[ $form == *compress=1* ]] && ((sanitized)); then
+	if [[ $form == *compress=1* ]] && has_sanitizer; then
 		skip "$form" "that format's records are not aligned, which UBSan reports"
 		continue
 	fi

@@ -9,12 +9,12 @@
 . "$(dirname "$0")/../../lib/tap.sh"
 
 export SPE_GEN PROPERTY_CASES=2
-others=(-x project -x install -x series -x harness)
+# On the emulated server, a test stops if the core wrote no record.
+others=(-x project -x install -x series -x harness -x vm)
 
 # passes SCRIPT PERF: its assertions that pass when every perf is that one.
 passes() {
-	printf '#!/bin/sh\n%s\n' "$2" >guest-perf && chmod +x guest-perf
-	PERF=$2 PEER=$2 OTHER_PERF=$2 GUEST_PERF=$TMP/guest-perf GUEST_PEER=$TMP/guest-perf "$1" >tap 2>&1
+	PERF=$2 PEER=$2 OTHER_PERF=$2 "$1" >tap 2>&1
 	grep '^ok ' tap | grep -v ' # SKIP'
 	grep -Eq '^(not ok|Bail out!|1\.\.)' tap || tail tap
 }

@@ -177,7 +177,7 @@ same_files "and to a pipe, without the table" piped first.gcov
 echo old >kept
 refuses "a write that fails" "Cannot write kept" \
 	bash -c 'trap "" XFSZ; ulimit -f 1; exec "$@"' - "$PERF" data convert --to-gcov kept -f
-is "leaves the old file, and no draft" "$(cat kept*)" old
+is "leaves the old file, and no draft" "$(cat kept*) $(grep -c 'Cannot write' <<<"$err")" "old 1"
 
 # Damaged profiles
 run "$PERF" data convert --to-gcov v1 --gcc-version 11

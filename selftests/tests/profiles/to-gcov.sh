@@ -148,7 +148,8 @@ done
 if [ -d 14 ]; then
 	run "$PERF" data convert -i blocks14/gcov --to-gcov folded.gcov --gcc-version 11
 	is "a profile that is rewritten for GCC 11 has no discriminators" \
-		"$(gcov_text folded.gcov | grep -c '^work:[0-9]*\.')" 0
+		"$(gcov_text folded.gcov | awk '/^work:/ { n++ } /^work:[0-9]*\./ { dots++ }
+			END { print (n > 0), dots + 0 }')" "1 0"
 	is "and is like one that was made for it" "$(gcov_text folded.gcov)" "$(text_of blocks14)"
 	run "$PERF" data convert -i folded.gcov blocks14/gcov --to-gcov sum.gcov --gcc-version 11
 	text=$(gcov_text sum.gcov)
@@ -169,7 +170,7 @@ if [ -d 16 ]; then
 	record_all unrolled
 	text=$(text_of unrolled)
 	like "GCC 16: the copies of a vectorised line add up" "$text" '^fill:2 4003$'
-	unlike "and none lands on another line" "$text" '^fill:([4-9]|[0-9]{2})'
+	unlike "and none lands on another line" "${text:-none}" '^fill:([4-9]|[0-9]{2})|^none$'
 
 	mkdir twins
 	for name in often seldom never; do

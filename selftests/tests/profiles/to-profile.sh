@@ -52,7 +52,7 @@ has "AutoFDO's has the sampled addresses too" app.afdo \
 is "a library has its own addresses, after its build-id" "$(<out/lib.so.bolt)" "B 0 $LIB_ID:1040 1 0
 B $LIB_ID:1048 0 1 0
 F $LIB_ID:1040 $LIB_ID:1048 1"
-unlike "a program's have none" "$(<out/app.bolt)" :
+like "a program's have none" "$(xargs <out/app.bolt)" "^B [^:]+\$"
 is "the folder says which build, and how it was recorded" "$(<out/app.origin)" "binary $TMP/app
 build-id $APP_ID
 recording perf.data: Arm SPE, one operation in 256: 5 samples"
@@ -181,12 +181,17 @@ cp kernel.data with-kcore/data
 link with-kcore/kcore_dir/kcore $OTHER_ID 0xffff800080201000 -static
 aarch64-linux-gnu-nm -n with-kcore/kcore_dir/kcore | grep -i ' t ' >with-kcore/kcore_dir/kallsyms
 : >with-kcore/kcore_dir/modules
-convert -i with-kcore -k "$TMP/vmlinux"
-has "code from kcore, addresses from vmlinux" vmlinux.bolt "$KERNEL_PROFILE"
+if has_sanitizer; then
+	skip "code from kcore" "perf itself cannot load a kcore with AddressSanitizer"
+else
+	convert -i with-kcore -k "$TMP/vmlinux"
+	has "code from kcore, addresses from vmlinux" vmlinux.bolt "$KERNEL_PROFILE"
 
-grep -v build-id kernel.txt | record with-kcore/data
-convert -i with-kcore -k "$TMP/vmlinux"
-like "which without a build-id cannot be checked" "$status $err" "^[1-9].*nothing shows that the file"
+	grep -v build-id kernel.txt | record with-kcore/data
+	convert -i with-kcore -k "$TMP/vmlinux"
+	like "which without a build-id cannot be checked" "$status $err" \
+		"^[1-9].*nothing shows that the file"
+fi
 sed '/build-id/d; s/20100c/201008/' kernel.txt | record kernel.data
 convert -i kernel.data -k "$TMP/vmlinux"
 like "a vmlinux that lacks the branches gets no profile" "$(xargs <<<"$out")" \
