@@ -170,7 +170,8 @@ if [ -d 16 ]; then
 	record_all unrolled
 	text=$(text_of unrolled)
 	like "GCC 16: the copies of a vectorised line add up" "$text" '^fill:2 4003$'
-	unlike "and none lands on another line" "${text:-none}" '^fill:([4-9]|[0-9]{2})|^none$'
+	is "and none lands on another line" \
+		"$(grep -c '^fill:2 ' <<<"$text") $(grep -cE '^fill:([4-9]|[0-9]{2})' <<<"$text")" "1 0"
 
 	mkdir twins
 	for name in often seldom never; do
