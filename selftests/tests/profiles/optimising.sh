@@ -120,11 +120,8 @@ gcc -O2 -g -Wl,--emit-relocs -o program ./*.c
 for period in 256 1024; do
 	mkdir -p hosts/$period && sample . before hosts/$period/perf.data $period
 done
-fleet() {
-	follow "A fleet" && test -s fleet/program.bolt
-}
-
-ok "A fleet" fleet
+follow "A fleet"
+is "A fleet" "$? $(cd fleet && echo program*.bolt)" "0 program.bolt"
 near "a count is 256 branches, whatever the period" \
 	$((256 * $(sum_bolt fleet/program.bolt))) $((2 * $(total before taken)))
 ok "Merging profiles" follow "Merging profiles"

@@ -124,7 +124,8 @@ static void choose(struct arm_spe_task *task, struct arm_spe_tasks *tasks, bool 
 		{ task->per_thread,	0,				&recorded, 0 },
 		{ has_context,		0,				&task->named, 0 },
 		{ switched && lost,	ARM_SPE_DOUBT_LOST_SWITCHES,	&task->named, 0 },
-		{ switched,		0,				&task->named, task->switched.time },
+		{ switched,		0,				&task->named,
+		  task->switched.time },
 		{ named,		ARM_SPE_DOUBT_NO_CLUE,		&task->named, 0 },
 		{ true,			ARM_SPE_DOUBT_NO_CLUE,		&recorded, 0 },
 	}, *rule = rules;
