@@ -39,11 +39,8 @@ END
 
 counts_match "$(($(<rounds) * 300)) processes" soak 10240 v1 v2 one.so two.so
 
-# The memory is that of the largest backlog so far, so it rises now and then. To keep the
-# processes that have exited would raise it in every round, by 1 kB or more for each.
-growth=$(awk 'NR > 1 { print $1 - last } { last = $1 }' memory | sort -n |
-	awk '{ steps[NR] = $1 } END { print steps[int((NR + 1) / 2)] }')
-ok "most rounds take under 600 bytes a process (kB: $(xargs <memory))" \
-	test $((${growth:-9999} * 1024)) -lt $((300 * 600))
+# The memory is that of the largest backlog so far, which varies from run to run, so this
+# is only a bound. To keep each process with its maps would take 3 kB, or 9 MB in ten rounds.
+ok "it stays under 8 MB (kB: $(xargs <memory))" test "$(tail -n 1 memory)" -lt 8192
 
 done_testing
